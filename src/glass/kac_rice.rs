@@ -1,0 +1,1 @@
+//! Kac–Rice at finite N.

@@ -1,0 +1,1 @@
+//! The landscape at N = 3.

@@ -1,0 +1,1 @@
+//! Minimisers in several variables.

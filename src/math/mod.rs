@@ -1,0 +1,11 @@
+//! Numerical tools that know nothing of either model.
+
+pub mod linear;
+pub mod minimise;
+pub mod overlap;
+pub mod polynomial;
+pub mod quadrature;
+pub mod random;
+pub mod roots;
+pub mod statistics;
+pub mod tridiagonal;

@@ -1,0 +1,1 @@
+//! The overlap law and its entropy.

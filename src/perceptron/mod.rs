@@ -1,0 +1,4 @@
+//! The spherical random perceptron.
+
+pub mod cascade;
+pub mod sampler;

@@ -1,0 +1,1 @@
+//! Tests in wasm and in browsers.
