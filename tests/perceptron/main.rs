@@ -1,0 +1,3 @@
+//! The perceptron's variational formula and Gardner's capacity.
+
+mod overlap;
