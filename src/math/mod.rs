@@ -1,5 +1,7 @@
 //! Numerical tools that know nothing of either model.
 
+pub mod expression;
+pub mod grid;
 pub mod linear;
 pub mod minimise;
 pub mod overlap;
@@ -7,5 +9,6 @@ pub mod polynomial;
 pub mod quadrature;
 pub mod random;
 pub mod roots;
+pub mod spelling;
 pub mod statistics;
 pub mod tridiagonal;
