@@ -1,1 +1,0 @@
-//! Langevin dynamics.
