@@ -1,0 +1,5 @@
+//! The perceptron's variational formula.
+
+use crate::Case;
+
+pub const CASES: &[Case] = &[];
