@@ -1,1 +1,0 @@
-//! Tests in wasm and in browsers.
