@@ -14,9 +14,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod ensemble;
 mod noise;
 mod step;
 mod walker;
 
+pub use ensemble::{Ensemble, Snapshot};
 pub use step::{Step, Stiffness};
-pub use walker::{Point, Walker};
+pub use walker::Walker;

@@ -1,39 +1,26 @@
-//! H and its gradient in single precision, with each distinct coupling stored once and read once.
-//!
-//! A monomial's sorted indices split into a head (the lower half) and a tail (the upper half), so
-//! each degree is a bilinear form, heads × couplings × tails. Only tails that start at or after a
-//! head's end exist; with the tails ordered from the last variable backwards they are a prefix, and
-//! the matrix is a staircase. One pass over it, four rows at a time, gives the derivatives with
-//! respect to all heads and all tails, for two products and two sums per coupling.
+//! H and its gradient in single precision, for any degrees.
+
+use std::mem::take;
 
 use wide::f32x4;
 
-use super::lanes::{pack, scalars, scalars_mut, total, totals, zeros};
-use super::products::{Level, Products, monomial_counts};
+use super::Monomials;
+use super::lanes::{Layout, scalars, scalars_mut, splat, zeros};
+use super::products::{Factor, Level, Products, table_sizes};
+use super::staircase::Staircase;
 
-/// Four rows by four columns of a staircase.
-type Tile = [f32x4; 4];
-
-/// The couplings of one degree.
-struct Staircase {
-    degree: usize,
-    /// Converts a coefficient to the kernel's units.
-    scale: f64,
-    /// For each group of four rows, where its tiles start; then where the last one ends.
-    starts: Vec<usize>,
-    tiles: Vec<Tile>,
-}
-
-/// A [`Hamiltonian`](super::Hamiltonian) packed for the dynamics.
+/// The couplings of one [`Hamiltonian`](super::Hamiltonian), or of four side by side, packed for
+/// the dynamics.
 pub struct Kernel {
     n: usize,
+    layout: Layout,
     /// The kernel works with N^(−1/4) σ, which keeps both the monomials and the coefficients of
     /// degree 200 within the range of `f32`.
     shrink: f32,
     /// The kernel holds (H − constant) / unit, so that typed coefficients may have any size.
     unit: f64,
     constant: f64,
-    counts: Vec<Vec<usize>>,
+    sizes: Vec<Vec<usize>>,
     staircases: Vec<Staircase>,
 }
 
@@ -41,55 +28,36 @@ pub struct Kernel {
 #[derive(Clone)]
 pub(crate) struct Workspace {
     heads: Products,
+    /// In these the variables are numbered backwards.
     tails: Products,
-    /// The shrunken coordinates, and the same in reverse order.
-    coordinates: [Vec<f32x4>; 2],
     /// The Euclidean gradient, in units of [`Kernel::gradient_unit`].
     pub gradient: Vec<f32x4>,
 }
 
 impl Kernel {
     /// Room for monomials of these degrees, all with coefficient zero.
-    pub(super) fn zero(n: usize, degrees: &[usize], unit: f64) -> Self {
+    pub(super) fn zero(n: usize, degrees: &[usize], unit: f64, layout: Layout) -> Self {
         let shrink = (1.0 / (n as f64).sqrt().sqrt()) as f32;
         let highest = degrees.iter().fold(1, |highest, &degree| highest.max(degree));
-        let counts = monomial_counts(n, highest.div_ceil(2));
+        let sizes = table_sizes(n, highest.div_ceil(2), layout.slots());
         let mut staircases = Vec::new();
         for &degree in degrees.iter().filter(|&&degree| degree > 0) {
-            let (heads, tails) = (&counts[degree / 2], &counts[degree.div_ceil(2)]);
-            let (mut starts, mut end, mut head_end) = (vec![0], 0, 0);
-            for row in (0..heads[n - 1]).step_by(4) {
-                while heads[head_end] <= row {
-                    head_end += 1;
-                }
-                end += tails[n - 1 - head_end].div_ceil(4);
-                starts.push(end);
-            }
             let scale = libm::pow(f64::from(shrink), -(degree as f64)) / unit;
-            staircases.push(Staircase { degree, scale, starts, tiles: vec![Tile::default(); end] });
+            staircases.push(Staircase::zero(degree, &sizes, scale));
         }
-        Self { n, shrink, unit, constant: 0.0, counts, staircases }
+        Self { n, layout, shrink, unit, constant: 0.0, sizes, staircases }
     }
 
-    /// Sets the coefficient of the monomial with these sorted indices.
-    pub(super) fn set(&mut self, indices: &[u32], coefficient: f64) {
-        let Some(staircase) = self.staircases.iter_mut().find(|s| s.degree == indices.len()) else {
-            self.constant = coefficient;
-            return;
-        };
-        let (head, tail) = indices.split_at(indices.len() / 2);
-        let preceding = |place: usize, variable: usize| {
-            variable.checked_sub(1).map_or(0, |below| self.counts[place + 1][below])
-        };
-        let (mut row, mut column) = (0, 0);
-        for (place, &index) in head.iter().enumerate() {
-            row += preceding(place, index as usize);
+    /// Stores up to `count` more monomials in a slot, and says whether they have run out.
+    pub fn load(&mut self, slot: usize, monomials: &mut Monomials, count: usize) -> bool {
+        for _ in 0..count {
+            let Some((indices, coefficient)) = monomials.next_term() else { return true };
+            match self.staircases.iter_mut().find(|stairs| stairs.degree == indices.len()) {
+                Some(staircase) => staircase.set(&self.sizes, slot, indices, coefficient),
+                None => self.constant = coefficient,
+            }
         }
-        for (place, &index) in tail.iter().rev().enumerate() {
-            column += preceding(place, self.n - 1 - index as usize);
-        }
-        let tile = &mut staircase.tiles[staircase.starts[row / 4] + column / 4];
-        tile[row % 4].as_mut_array()[column % 4] = (coefficient * staircase.scale) as f32;
+        false
     }
 
     /// The number of spins.
@@ -97,17 +65,46 @@ impl Kernel {
         self.n
     }
 
-    /// The bytes that the couplings take, padding included.
-    pub fn bytes(&self) -> usize {
-        self.staircases.iter().map(|staircase| size_of_val(staircase.tiles.as_slice())).sum()
+    /// How the systems share the lanes.
+    pub fn layout(&self) -> Layout {
+        self.layout
     }
 
-    /// H and its Euclidean gradient at a point with `n` coordinates.
-    pub fn energy_and_gradient(&self, point: &[f64]) -> (f64, Vec<f64>) {
-        let mut workspace = self.workspace();
-        let energy = self.evaluate(&pack(point), &mut workspace);
-        let gradient = scalars(&workspace.gradient)[..self.n].iter();
-        (energy, gradient.map(|&slope| f64::from(slope) * self.gradient_unit()).collect())
+    /// The bytes that the couplings take, padding included.
+    pub fn bytes(&self) -> usize {
+        self.staircases.iter().map(Staircase::bytes).sum()
+    }
+
+    /// H and its Euclidean gradient, for the system in a slot.
+    pub fn energy_and_gradient(&self, slot: usize, point: &[f64]) -> (f64, Vec<f64>) {
+        let (mut workspace, mut lanes) = (self.workspace(), self.vector());
+        self.write(&mut lanes, slot, point);
+        let energy = self.evaluate(&lanes, &mut workspace).as_array()[slot];
+        (self.energy(energy.into()), self.read(&workspace.gradient, slot, self.gradient_unit()))
+    }
+
+    /// A zero vector of every system.
+    pub(crate) fn vector(&self) -> Vec<f32x4> {
+        zeros(self.n * self.layout.slots())
+    }
+
+    /// One system's part of a vector, times `unit`.
+    pub(crate) fn read(&self, vector: &[f32x4], slot: usize, unit: f64) -> Vec<f64> {
+        let slots = self.layout.slots();
+        (0..self.n).map(|i| f64::from(scalars(vector)[i * slots + slot]) * unit).collect()
+    }
+
+    /// Sets one system's part of a vector.
+    pub(crate) fn write(&self, vector: &mut [f32x4], slot: usize, values: &[f64]) {
+        assert!(values.len() == self.n, "a point needs one coordinate per spin");
+        for (i, &value) in values.iter().enumerate() {
+            scalars_mut(vector)[i * self.layout.slots() + slot] = value as f32;
+        }
+    }
+
+    /// H from what [`Self::evaluate`] returns.
+    pub(crate) fn energy(&self, reduced: f64) -> f64 {
+        self.constant + self.unit * reduced
     }
 
     /// What multiplies [`Workspace::gradient`] to give ∇H.
@@ -118,81 +115,74 @@ impl Kernel {
     pub(crate) fn workspace(&self) -> Workspace {
         let highest = self.staircases.iter().fold(2, |highest, s| highest.max(s.degree));
         Workspace {
-            heads: Products::new(&self.counts[..=highest / 2]),
-            tails: Products::new(&self.counts),
-            coordinates: [zeros(self.n), zeros(self.n)],
-            gradient: zeros(self.n),
+            heads: Products::new(&self.sizes[..=highest / 2]),
+            tails: Products::new(&self.sizes),
+            gradient: self.vector(),
         }
     }
 
-    /// H at a point, with its Euclidean gradient left in the workspace.
-    pub(crate) fn evaluate(&self, point: &[f32x4], workspace: &mut Workspace) -> f64 {
-        let Workspace { heads, tails, coordinates: [forward, backward], gradient } = workspace;
-        let n = self.n;
-        let shrink = f32x4::splat(self.shrink);
-        for (shrunk, &x) in forward.iter_mut().zip(point) {
-            *shrunk = x * shrink;
-        }
-        for (to, &from) in scalars_mut(backward)[..n].iter_mut().rev().zip(scalars(forward)) {
-            *to = from;
-        }
-        for (products, coordinates) in [(&mut *heads, &*forward), (&mut *tails, &*backward)] {
-            let Level { values, slopes } = &mut products.levels[1];
-            for ((value, slope), &x) in values.iter_mut().zip(slopes).zip(coordinates) {
-                (*value, *slope) = (x, f32x4::ZERO);
-            }
-            products.multiply(&self.counts);
-        }
-
+    /// In each lane, its system's (H − constant) / unit. The gradient is left in the workspace.
+    #[inline(never)]
+    pub(crate) fn evaluate(&self, point: &[f32x4], workspace: &mut Workspace) -> f32x4 {
+        let Workspace { heads, tails, gradient } = workspace;
+        self.scatter(point, heads, tails);
+        heads.multiply(&self.sizes);
+        tails.multiply(&self.sizes);
         let mut energy = f32x4::ZERO;
         for staircase in &self.staircases {
             let rows = &mut heads.levels[staircase.degree / 2];
-            energy += staircase.sweep(rows, &mut tails.levels[staircase.degree.div_ceil(2)]);
+            let columns = &mut tails.levels[staircase.degree.div_ceil(2)];
+            energy += staircase.sweep(self.layout, rows, columns);
         }
-
-        for (products, coordinates) in [(&mut *heads, &*forward), (&mut *tails, &*backward)] {
-            products.pull_back(&self.counts, scalars(coordinates));
-        }
-        let from_heads = &scalars(&heads.levels[1].slopes)[..n];
-        let from_tails = &scalars(&tails.levels[1].slopes)[..n];
-        for (i, slope) in scalars_mut(gradient)[..n].iter_mut().enumerate() {
-            *slope = from_heads[i] + from_tails[n - 1 - i];
-        }
-        self.constant + self.unit * f64::from(total(energy))
+        heads.pull_back(&self.sizes);
+        tails.pull_back(&self.sizes);
+        self.gather(heads, tails, gradient);
+        self.layout.reduce(energy)
     }
-}
 
-impl Staircase {
-    /// Adds this degree's slopes to its heads and tails, and returns four parts of its energy.
-    #[inline(never)]
-    fn sweep(&self, heads: &mut Level, tails: &mut Level) -> f32x4 {
-        let mut energy = f32x4::ZERO;
-        let rows = heads.values.iter().zip(&mut heads.slopes);
-        for ((head, head_slope), span) in rows.zip(self.starts.windows(2)) {
-            let tiles = &self.tiles[span[0]..span[1]];
-            let values = &tails.values[..tiles.len()];
-            let slopes = &mut tails.slopes[..tiles.len()];
-            let [a, b, c, d] = *head.as_array();
-            let head_values = [f32x4::splat(a), f32x4::splat(b), f32x4::splat(c), f32x4::splat(d)];
-            let mut sums = [f32x4::ZERO; 4];
-            for column in 0..tiles.len() {
-                slopes[column] += apply(&tiles[column], &head_values, values[column], &mut sums);
+    /// Gives both tables their coordinates.
+    #[inline(always)]
+    fn scatter(&self, point: &[f32x4], heads: &mut Products, tails: &mut Products) {
+        let n = self.n;
+        let (forward, backward) = (&mut heads.levels[1].values, &mut tails.levels[1].values);
+        let factors = heads.factors.iter_mut().zip(tails.factors.iter_mut().rev());
+        for (i, (head, tail)) in factors.enumerate() {
+            let value = match self.layout {
+                Layout::Single => {
+                    let x = scalars(point)[i] * self.shrink;
+                    (scalars_mut(forward)[i], scalars_mut(backward)[n - 1 - i]) = (x, x);
+                    splat(x)
+                }
+                Layout::Replicas => {
+                    let x = point[i] * splat(self.shrink);
+                    (forward[i], backward[n - 1 - i]) = (x, x);
+                    x
+                }
+            };
+            *head = Factor { value, slope: f32x4::ZERO };
+            *tail = *head;
+        }
+    }
+
+    /// Sums each variable's slopes from both tables, and clears them.
+    #[inline(always)]
+    fn gather(&self, heads: &mut Products, tails: &mut Products, gradient: &mut [f32x4]) {
+        let n = self.n;
+        let Level { slopes: forward, .. } = &mut heads.levels[1];
+        let Level { slopes: backward, .. } = &mut tails.levels[1];
+        for (i, (head, tail)) in heads.factors.iter().zip(tails.factors.iter().rev()).enumerate() {
+            let as_factor = self.layout.reduce(head.slope + tail.slope);
+            match self.layout {
+                Layout::Single => {
+                    let rest = take(&mut scalars_mut(forward)[i]);
+                    let rest = rest + take(&mut scalars_mut(backward)[n - 1 - i]);
+                    scalars_mut(gradient)[i] = as_factor.as_array()[0] + rest;
+                }
+                Layout::Replicas => {
+                    let rest = take(&mut forward[i]) + take(&mut backward[n - 1 - i]);
+                    gradient[i] = as_factor + rest;
+                }
             }
-            let sums = totals(sums);
-            *head_slope += sums;
-            energy += sums * *head;
         }
-        energy
     }
-}
-
-/// Adds the tile times the tails to `sums`, and returns the heads times the tile.
-#[inline(always)]
-fn apply(tile: &Tile, heads: &[f32x4; 4], tails: f32x4, sums: &mut [f32x4; 4]) -> f32x4 {
-    let [a, b, c, d] = *tile;
-    sums[0] += a * tails;
-    sums[1] += b * tails;
-    sums[2] += c * tails;
-    sums[3] += d * tails;
-    (a * heads[0] + b * heads[1]) + (c * heads[2] + d * heads[3])
 }

@@ -1,15 +1,46 @@
 //! Arrays of `f32` in groups of four, padded with zeros.
 
+use serde::{Deserialize, Serialize};
 use wide::{bytemuck, f32x4};
 
-/// Packs coordinates into lanes.
-pub(crate) fn pack(values: &[f64]) -> Vec<f32x4> {
-    let mut packed = zeros(values.len());
-    for (slot, &value) in scalars_mut(&mut packed).iter_mut().zip(values) {
-        *slot = value as f32;
-    }
-    packed
+/// What the four lanes of a vector hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Layout {
+    /// Four neighbouring numbers of one system.
+    Single,
+    /// The same number of four systems, whose couplings may differ. At small N this shares the
+    /// cost of the short loops, and wastes no lane on padding.
+    Replicas,
 }
+
+impl Layout {
+    /// The number of systems. Number i of system s is at `i * slots + s`.
+    #[inline(always)]
+    pub fn slots(self) -> usize {
+        match self {
+            Self::Single => 1,
+            Self::Replicas => 4,
+        }
+    }
+
+    /// Finishes a sum: every lane gets the total of its own system.
+    #[inline(always)]
+    pub(crate) fn reduce(self, parts: f32x4) -> f32x4 {
+        match self {
+            Self::Single => totals([parts, parts, parts, parts]),
+            Self::Replicas => parts,
+        }
+    }
+}
+
+/// `x` in every lane. When optimising for size, `wide`'s own `splat` becomes a loop over memory.
+#[inline(always)]
+pub(crate) const fn splat(x: f32) -> f32x4 {
+    f32x4::from_array([x, x, x, x])
+}
+
+/// Four groups of zeros, spelt out for the same reason.
+pub(crate) const FOUR_ZEROS: [f32x4; 4] = [f32x4::ZERO, f32x4::ZERO, f32x4::ZERO, f32x4::ZERO];
 
 /// Room for `count` numbers.
 pub(crate) fn zeros(count: usize) -> Vec<f32x4> {
@@ -38,26 +69,10 @@ pub(crate) fn occupied(count: usize) -> f32x4 {
     PATTERNS[count % 4]
 }
 
-/// The sum over the lanes, in an order that is the same on every target.
-#[inline(always)]
-pub(crate) fn total(lanes: f32x4) -> f32 {
-    let [a, b, c, d] = lanes.to_array();
-    (a + c) + (b + d)
-}
-
-/// [`total`] of four groups at once.
+/// The sum over the lanes of each of four groups, in an order that is the same on every target.
 #[inline(always)]
 pub(crate) fn totals([a, b, c, d]: [f32x4; 4]) -> f32x4 {
     let first = a.interleave_low(c) + a.interleave_high(c);
     let second = b.interleave_low(d) + b.interleave_high(d);
     first.interleave_low(second) + first.interleave_high(second)
-}
-
-#[inline(always)]
-pub(crate) fn dot(left: &[f32x4], right: &[f32x4]) -> f32 {
-    let mut sum = f32x4::ZERO;
-    for (&a, &b) in left.iter().zip(right) {
-        sum += a * b;
-    }
-    total(sum)
 }

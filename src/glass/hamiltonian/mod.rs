@@ -8,6 +8,7 @@ mod kernel;
 pub(crate) mod lanes;
 mod monomials;
 mod products;
+mod staircase;
 
 use std::fmt;
 
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use kernel::Kernel;
 pub(crate) use kernel::Workspace;
+pub use lanes::Layout;
 pub use monomials::Monomials;
 
 use super::mixture::Mixture;
@@ -33,7 +35,7 @@ pub const MAX_SPINS: usize = 5_000;
 ///
 /// let hamiltonian = Hamiltonian::random(Mixture::pure(4)?, 3, 1, 0)?;
 /// assert_eq!(hamiltonian.couplings(), 15);
-/// let (energy, _gradient) = hamiltonian.kernel().energy_and_gradient(&[1.0, 1.0, 1.0]);
+/// let (energy, _gradient) = hamiltonian.kernel().energy_and_gradient(0, &[1.0, 1.0, 1.0]);
 /// assert!((energy - hamiltonian.polynomial().eval(&[1.0, 1.0, 1.0])).abs() < 1e-5);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -154,35 +156,21 @@ impl Hamiltonian {
 
     /// The couplings packed for the dynamics.
     pub fn kernel(&self) -> Kernel {
-        let mut packing = self.packing();
-        packing.advance(usize::MAX);
-        packing.kernel
+        let mut kernel = self.empty_kernel(Layout::Single);
+        kernel.load(0, &mut self.monomials(), usize::MAX);
+        kernel
     }
 
-    /// [`Self::kernel`] in slices.
-    pub fn packing(&self) -> Packing<'_> {
-        let monomials = self.monomials();
-        Packing { kernel: Kernel::zero(self.n, &self.degrees(), monomials.magnitude()), monomials }
+    /// A kernel with room for this Hamiltonian or its other samples, to fill by [`Kernel::load`].
+    pub fn empty_kernel(&self, layout: Layout) -> Kernel {
+        Kernel::zero(self.n, &self.degrees(), self.monomials().magnitude(), layout)
     }
-}
 
-/// A kernel that is being filled.
-pub struct Packing<'a> {
-    monomials: Monomials<'a>,
-    /// Whole once [`Self::advance`] has returned true.
-    pub kernel: Kernel,
-}
-
-impl Packing<'_> {
-    /// Stores up to `count` more couplings, and says whether all are in.
-    pub fn advance(&mut self, count: usize) -> bool {
-        for _ in 0..count {
-            match self.monomials.next_term() {
-                Some((indices, coefficient)) => self.kernel.set(indices, coefficient),
-                None => return true,
-            }
-        }
-        false
+    /// The faster layout for this many trajectories.
+    pub fn layout_for(&self, trajectories: usize) -> Layout {
+        // Four copies of this many couplings still fit the second-level cache.
+        let small = self.couplings() <= 15_000;
+        if small && trajectories >= 4 { Layout::Replicas } else { Layout::Single }
     }
 }
 
