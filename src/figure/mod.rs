@@ -2,7 +2,8 @@
 //!
 //! A [`Figure`] is a row of [`Panel`]s, each with two axes, some [`Mark`]s and perhaps some
 //! [`Handle`]s. It holds no pixels and no colour values: ranges, ticks, legends and layout are
-//! worked out when it is drawn, and a [`Theme`] resolves each [`Colour`].
+//! worked out when it is drawn, and a [`Theme`] resolves each [`Colour`]. The result is a
+//! [`scene::Scene`], which the page's canvas, [`svg`] and [`tikz`] all draw.
 //!
 //! Labels are Unicode, with `_{…}` for subscripts and `^{…}` for superscripts. Pass what a user
 //! typed through [`literal`].
@@ -23,18 +24,24 @@
 //! assert_eq!(figure.panels[0].marks.len(), 3);
 //! ```
 
+mod describe;
+mod export;
 mod handle;
 mod mark;
 mod markup;
+mod number;
 mod panel;
 mod raster;
+pub mod scene;
 mod theme;
 mod view;
 
+pub use describe::describe;
+pub use export::{Metadata, latex, svg, tikz};
 pub use handle::{Edits, Gesture, Grip, Handle};
 pub use mark::{Anchor, Dash, Mark, Points, Shape, Symbol};
-pub use markup::literal;
+pub use markup::{literal, plain};
 pub use panel::{Axis, Figure, Panel, Scale, Ticks};
 pub use raster::{Palette, Raster};
 pub use theme::{Colour, Theme};
-pub use view::View;
+pub use view::{Size, View};

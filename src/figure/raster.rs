@@ -85,4 +85,21 @@ impl Raster {
     pub fn rows(&self) -> usize {
         self.values.len().checked_div(self.columns).unwrap_or(0)
     }
+
+    /// The values at the ends of the colour bar; they differ.
+    pub fn limits(&self) -> [f64; 2] {
+        let [low, high] = self.range.unwrap_or_else(|| {
+            let (mut low, mut high) = (f32::INFINITY, f32::NEG_INFINITY);
+            for &value in self.values.iter().filter(|value| value.is_finite()) {
+                low = if value < low { value } else { low };
+                high = if value > high { value } else { high };
+            }
+            [low.into(), high.into()]
+        });
+        match high - low {
+            width if !width.is_finite() => [0.0, 1.0],
+            width if width > 0.0 => [low, high],
+            _ => [low - 0.05 * low.abs().max(1e-3), low + 0.05 * low.abs().max(1e-3)],
+        }
+    }
 }

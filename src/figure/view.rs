@@ -1,6 +1,6 @@
 //! What the reader changes about a figure without changing its data.
 
-use super::Scale;
+use super::{Scale, plain};
 
 /// The view parameters of a link. Ranges and scales apply to the first panel.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,4 +15,35 @@ pub struct View {
     pub yscale: Option<Scale>,
     /// Legend labels whose marks are left out, in every panel.
     pub hide: Vec<String>,
+}
+
+impl View {
+    /// Whether marks with this label are left out. `hide` may give it with or without markup.
+    pub fn hides(&self, label: &str) -> bool {
+        !label.is_empty() && self.hide.iter().any(|hidden| plain(hidden) == plain(label))
+    }
+
+    /// Hides the marks with this label, or shows them again.
+    pub fn toggle(&mut self, label: &str) {
+        if self.hides(label) {
+            self.hide.retain(|hidden| plain(hidden) != plain(label));
+        } else {
+            self.hide.push(plain(label));
+        }
+    }
+}
+
+/// The room for a figure, in CSS pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Size {
+    /// The figure is this wide, and as tall as its panels like to be.
+    pub width: f64,
+    /// Panels shrink, within reason, to stay below this. The presenter theme grows to fill it.
+    pub max_height: Option<f64>,
+}
+
+impl Default for Size {
+    fn default() -> Self {
+        Self { width: 760.0, max_height: None }
+    }
 }

@@ -1,0 +1,5 @@
+//! Figures: layout, ticks, clipping and exports.
+
+mod export;
+mod gallery;
+mod layout;
