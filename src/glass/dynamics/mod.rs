@@ -14,11 +14,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod descent;
 mod ensemble;
+mod escape;
 mod noise;
 mod step;
 mod walker;
 
+pub use descent::{DeepMinimum, StiffnessSurvey};
 pub use ensemble::{Ensemble, Snapshot};
+pub use escape::{Arrhenius, MOST_CENSORED, PassageTimes};
+pub(crate) use step::force_and_noise;
 pub use step::{Step, Stiffness};
 pub use walker::Walker;

@@ -1,1 +1,0 @@
-//! Dynamics at infinite N.
