@@ -1,5 +1,6 @@
 //! Numerical tools that know nothing of either model.
 
+pub mod digits;
 pub mod expression;
 pub mod grid;
 pub mod linear;

@@ -1,0 +1,5 @@
+//! Langevin dynamics.
+
+use crate::lab::Lab;
+
+pub const LABS: &[&Lab] = &[];

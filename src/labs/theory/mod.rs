@@ -1,0 +1,5 @@
+//! The glass at infinite N.
+
+use crate::lab::Lab;
+
+pub const LABS: &[&Lab] = &[];
