@@ -118,9 +118,14 @@ impl Statics {
 
 /// The Crisanti–Sommers functional (β²/2) ∫ξ′m + S(m) of any trial: an upper bound on F(β).
 pub fn functional(mixture: &Mixture, beta: f64, trial: &OverlapLaw) -> f64 {
-    let atoms = trial.overlaps().iter().zip(trial.weights());
-    let mean: f64 = atoms.map(|(&q, weight)| weight * mixture.value(q)).sum();
-    0.5 * beta * beta * (1.0 - mean) + trial.entropy().value
+    // ∫ξ′m is the mean of 1 − ξ(q), summed term by term because q nears 1 as β grows.
+    let mut mean = 0.0;
+    for (&q, mass) in trial.overlaps().iter().zip(trial.weights()) {
+        for &(degree, weight) in mixture.terms() {
+            mean -= mass * weight * libm::expm1(f64::from(degree) * libm::log(q));
+        }
+    }
+    0.5 * beta * beta * mean + trial.entropy().value
 }
 
 fn rounded(value: f64) -> Estimate {
