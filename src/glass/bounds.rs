@@ -50,8 +50,6 @@ pub struct Exponents {
     pub aggregate: Option<f64>,
     /// (37) without its C term.
     pub low_temperature: f64,
-    /// A bound on the error of each.
-    pub error: f64,
 }
 
 /// The terms of (73), in ascending order.
@@ -159,17 +157,20 @@ impl Bounds {
         0.5 * (libm::log(beta) + 1.0) + self.determinant_gain()
     }
 
-    /// The bounds at a finite β, with the cut of Theorem 10 at depth `b`.
-    pub fn exponents(&self, beta: f64, b: f64) -> Result<Exponents, Uncertified> {
-        let Estimate { value: free_energy, error } = self.statics.solve(beta)?.free_energy;
+    /// The bounds at a finite β whose free energy is known, with the cut of Theorem 10 at depth `b`.
+    pub fn exponents(&self, beta: f64, b: f64, free_energy: f64) -> Exponents {
         let fixed_temperature = free_energy - beta * self.e1.value;
-        Ok(Exponents {
+        Exponents {
             free_energy,
             fixed_temperature,
             aggregate: self.conductance(beta, b).map(|sum| free_energy - sum.max(beta * b)),
             low_temperature: fixed_temperature + self.improvement(beta),
-            error: error + (beta + 4.0) * self.e1.error,
-        })
+        }
+    }
+
+    /// A bound on the error of the exponents at `beta`. F/β is as accurate as E₀.
+    pub fn exponent_error(&self, beta: f64) -> f64 {
+        (beta + 4.0) * self.arrhenius().error
     }
 }
 

@@ -1,4 +1,4 @@
-use sphereglass::glass::bounds::{Bounds, sandwich};
+use sphereglass::glass::bounds::{Bounds, Exponents, sandwich};
 use sphereglass::glass::rates::{Rates, Tilt, satisfies_a1};
 use sphereglass::math::grid;
 use sphereglass::math::roots::global_minimum;
@@ -8,6 +8,10 @@ use crate::{assert_close, case_count, log_uniform, mixture, random_mixture};
 
 fn bounds(terms: &[(u32, f64)]) -> Bounds {
     Bounds::new(&mixture(terms)).unwrap()
+}
+
+fn exponents(bounds: &Bounds, beta: f64, b: f64) -> Exponents {
+    bounds.exponents(beta, b, bounds.statics.solve(beta).unwrap().free_energy.value)
 }
 
 #[test]
@@ -42,7 +46,7 @@ fn figures_of_remarks_12_and_40() {
 
 #[test]
 fn known_bounds() {
-    let cases: [(&[(u32, f64)], f64, f64, [f64; 4]); 3] = [
+    let cases: [(&[(u32, f64)], _, _, _); 3] = [
         (&[(4, 1.0)], 3.0, 1.779_889, [-1.902_303_4, 3.404_161_3, -1.892_069_5, 408.691_928]),
         (&[(6, 1.0)], 5e3, 1.927_711, [111.855_335_7, 9_669.652_392_3, 117.761_983_5, 180.647_931]),
         (
@@ -54,7 +58,7 @@ fn known_bounds() {
     ];
     for (terms, beta, b, [fixed, conductance, aggregate, beta_xi]) in cases {
         let bounds = bounds(terms);
-        let exponents = bounds.exponents(beta, b).unwrap();
+        let exponents = exponents(&bounds, beta, b);
         assert_close(exponents.fixed_temperature, fixed, 1e-7);
         assert_close(bounds.conductance(beta, b).unwrap(), conductance, 1e-7);
         assert_close(exponents.aggregate.unwrap(), aggregate, 1e-7);
@@ -68,7 +72,7 @@ fn the_aggregate_branch_leads_at_the_lowest_temperatures() {
     let [low, high] = pure.branch_crossings(1.78).map(|crossing| crossing.unwrap().value);
     assert_close(low, 0.0619, 5e-5);
     assert_close(high, 1534.5, 0.05);
-    let exponents = pure.exponents(2.0 * high, 1.78).unwrap();
+    let exponents = exponents(&pure, 2.0 * high, 1.78);
     assert_close(exponents.aggregate.unwrap(), exponents.low_temperature, 1e-9);
     assert!(pure.conductance(1.0, 1.79).is_none() && pure.branch_crossings(1.79) == [None; 2]);
 }
@@ -112,8 +116,8 @@ fn random_mixtures_keep_the_sandwich_and_the_supremum() {
         let expected = -found.value - 0.5 * (1.0 + libm::log(beta));
         assert_close(bounds.conductance(beta, b).unwrap(), expected, 1e-11);
         if let Some(beta_xi) = bounds.beta_xi().unwrap() {
-            let exponents = bounds.exponents(beta_xi.value, b).unwrap();
-            assert_close(exponents.fixed_temperature, 0.0, exponents.error);
+            let exponents = exponents(&bounds, beta_xi.value, b);
+            assert_close(exponents.fixed_temperature, 0.0, bounds.exponent_error(beta_xi.value));
         }
     }
 }

@@ -1,5 +1,14 @@
-//! The glass at infinite N.
+//! The labs of the spin glass at N = ∞.
+
+mod bounds;
+mod cooling;
+mod curves;
+mod hessian;
+mod model;
+mod rates;
+mod statics;
 
 use crate::lab::Lab;
 
-pub const LABS: &[&Lab] = &[];
+/// In the order of the navigation.
+pub const LABS: &[&Lab] = &[&rates::LAB, &statics::LAB, &bounds::LAB, &hessian::LAB];

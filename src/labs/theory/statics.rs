@@ -1,0 +1,303 @@
+//! The `statics` lab: the free energy, the Parisi measure and its certificate.
+
+use super::cooling::{Cooling, Transitions};
+use super::curves::{Curves, add_rules, knob};
+use super::model::{self, report_in};
+use crate::figure::{Colour, Figure, Mark, Panel};
+use crate::glass::statics::{Equilibrium, Statics, functional};
+use crate::lab::{
+    FigureName, Flow, Group, JobKind, Kind, Lab, Parameter, Params, Preset, Quantity, Refusal,
+    Report, Run,
+};
+use crate::math::grid;
+use crate::math::overlap::OverlapLaw;
+use crate::math::statistics::{extent, sort};
+
+pub static LAB: Lab = Lab {
+    name: "statics",
+    title: "Free energy",
+    group: Group::GlassTheory,
+    summary: "The equilibrium of any mixture at any temperature, with no ansatz assumed.",
+    parameters: &[
+        Parameter::XI,
+        Parameter::real("beta", "β", "Inverse temperature", "2")
+            .range(0.0, 1e12)
+            .infinite()
+            .log_slider(0.5, 1000.0),
+        Parameter::new("trial", "", "A measure to compare, as overlap:weight;…", "", Kind::Pairs)
+            .advanced(),
+        Parameter::NORMALISE,
+    ],
+    values: &[
+        Quantity::new("phase", "phase", "Pieces of the support, from q = 0 up").key().plotted(),
+        Quantity::new("free_energy", "F", "Limit of (1/N) log Z").key(),
+        Quantity::new("energy", "−F′", "Mean energy per spin").key(),
+        Quantity::new("entropy", "s", "Entropy per spin, F − βF′"),
+        model::E0.key(),
+        Quantity::new("beta_s", "β_{s}", "Static transition").key(),
+        Quantity::new("beta_d", "β_{d}", "Dynamical transition").key(),
+        Quantity::new("q", "q", "Overlaps of the atoms"),
+        Quantity::new("weights", "w", "Weights of the atoms"),
+        Quantity::new("intervals", "intervals", "Ends of the continuous parts of the support"),
+        Quantity::new("q_max", "q_{max}", "Top of the support").plotted(),
+        Quantity::new("breakpoint", "m_{max}", "Mass below q_{max}").plotted(),
+        Quantity::new("susceptibility", "χ", "β(1 − q_{max})"),
+        Quantity::new("trial_value", "F_{trial}", "The functional at the trial"),
+    ],
+    figures: &[
+        FigureName::opening("thermodynamics", "Free energy, energy and entropy"),
+        FigureName::opening("parisi", "The Parisi measure"),
+        FigureName::opening("optimality", "The optimality function"),
+        FigureName::extra("phases", "Phases on cooling"),
+    ],
+    presets: &[
+        Preset { title: "One step: p = 3", link: "xi=x^3&beta=2" },
+        Preset { title: "Two steps", link: "xi=0.9x^4+0.1x^28&beta=10&figure=parisi" },
+        Preset { title: "Full breaking", link: "xi=0.95x^2+0.05x^4&beta=3&figure=parisi" },
+        Preset {
+            title: "A step, a continuum and a step",
+            link: "xi=0.985x^4+0.015x^38&beta=inf&figure=parisi",
+        },
+        Preset {
+            title: "Four phases on cooling",
+            link: "xi=0.97x^3+0.03x^20&beta=20&figure=phases",
+        },
+        Preset {
+            title: "Phase diagram of 3 + 16",
+            link: "xi=(1-w)x^3+w*x^16&w=0..0.5:101&beta=1..1000:61:log",
+        },
+        Preset {
+            title: "Phase diagram of 2 + 4",
+            link: "xi=(1-w)x^2+w*x^4&w=0..0.6:81&beta=0.6..30:61:log",
+        },
+    ],
+    jobs: &[JobKind::of::<Cooling>(), JobKind::of::<Transitions>()],
+    run,
+};
+
+const OVERLAP_AXIS: &str = "overlap q";
+
+fn run(params: &Params, run: &mut Run) -> Flow {
+    let (scale, statics) = (params.scale(), Statics::new(params.mixture()));
+    let state = statics.solve(params.real("beta") * scale)?;
+    report_in(&mut run.report, "e0", statics.ground_state()?, scale);
+    report_state(&mut run.report, &statics, &state, scale);
+    let trial = report_trial(&mut run.report, params, state.beta)?;
+    if !run.wants_tables() {
+        return Ok(());
+    }
+
+    let (overlaps, levels) = state.scaled_distribution(&statics, 100);
+    let (mut q, mut beta_m) = (overlaps, levels);
+    let mut m: Vec<f64> = beta_m.iter().map(|&level| mass(level, state.beta)).collect();
+    q.extend([state.q_max(), 1.0]);
+    m.extend([1.0; 2]);
+    beta_m.extend([state.beta; 2]);
+    beta_m.iter_mut().for_each(|level| *level /= scale);
+    run.report.table("parisi", &[("q", &q), ("m", &m), ("beta_m", &beta_m)]);
+    if run.shows("parisi") {
+        run.report.figure("parisi", parisi_figure(&state, [&q, &m, &beta_m], trial));
+    }
+
+    let (q, mut g) = state.optimality(&statics, 150);
+    g.iter_mut().for_each(|g| *g *= scale * scale);
+    run.report.table("optimality", &[("q", &q), ("g", &g)]);
+    if run.shows("optimality") {
+        run.report.figure("optimality", optimality_figure(&state, &q, &g));
+    }
+
+    let thermodynamics = thermodynamics(run, &statics, &state, scale);
+    if run.shows("phases") {
+        phases(run, &statics, &state, scale)?;
+    }
+    thermodynamics
+}
+
+/// m from βm, which are both 0 at β = 0.
+fn mass(level: f64, beta: f64) -> f64 {
+    if level > 0.0 { level / beta } else { 0.0 }
+}
+
+fn report_state(report: &mut Report, statics: &Statics, state: &Equilibrium, scale: f64) {
+    report.value("phase", state.phase().as_str());
+    report_in(report, "free_energy", state.free_energy, 1.0);
+    report_in(report, "energy", state.energy, scale);
+    report_in(report, "entropy", state.entropy, 1.0);
+    report_in(report, "beta_s", statics.beta_s(), 1.0 / scale);
+    report_in(report, "beta_d", statics.beta_d(), 1.0 / scale);
+
+    let (q, weights): (Vec<f64>, Vec<f64>) = state.atoms().into_iter().unzip();
+    let ends = state.intervals().concat();
+    let mass_error = mass(2.0 * state.level_error, state.beta) + f64::EPSILON;
+    report.estimates("q", &q, &vec![state.overlap_error; q.len()]);
+    report.estimates("weights", &weights, &vec![mass_error; q.len()]);
+    report.estimates("intervals", &ends, &vec![state.overlap_error; ends.len()]);
+    report.estimate("q_max", state.q_max(), state.overlap_error);
+    report.estimate("breakpoint", state.breakpoint(), mass_error);
+    report.estimate("susceptibility", state.susceptibility() / scale, state.level_error / scale);
+    if state.beta.is_infinite() {
+        report.note(
+            "At β = ∞ all the mass is at q = 1. What remains of the measure is βm, and the other \
+             atoms are the places where it jumps.",
+        );
+    } else if !ends.is_empty() {
+        report.note("The rest of the mass, beside the atoms, has a density on the intervals.");
+    }
+}
+
+fn report_trial(report: &mut Report, params: &Params, beta: f64) -> Flow<Option<OverlapLaw>> {
+    let atoms = params.pairs("trial");
+    if atoms.is_empty() {
+        return Ok(None);
+    }
+    let trial = OverlapLaw::from_atoms(atoms).map_err(|why| Refusal::new("trial", why))?;
+    model::report_closed_form(report, "trial_value", functional(params.mixture(), beta, &trial));
+    Ok(Some(trial))
+}
+
+/// A panel against the overlap, with the continuous parts of the support shaded.
+fn overlap_panel(state: &Equilibrium, y_label: &str) -> Panel {
+    let mut panel = Panel::new(OVERLAP_AXIS, y_label).x_range(-0.02, 1.02);
+    for [low, high] in state.intervals() {
+        panel.add(Mark::x_span(low, high).series(2).label("continuous support"));
+    }
+    panel
+}
+
+fn parisi_figure(
+    state: &Equilibrium,
+    [q, m, beta_m]: [&[f64]; 3],
+    trial: Option<OverlapLaw>,
+) -> Figure {
+    let mut whole = overlap_panel(state, "m(q), the mass up to q").y_range(-0.03, 1.03);
+    whole.add(Mark::line(q, m).label(&state.phase()));
+    if let Some(trial) = trial {
+        let (q, m) = trial.staircase();
+        whole.add(Mark::line(&q, &m).series(1).dashed().label("trial"));
+    }
+    let below_top = beta_m[beta_m.len() - 3];
+    if below_top == 0.0 {
+        return Figure::new("").panel(whole);
+    }
+    // βm has a limit as β grows, so this panel keeps the structure that the other flattens.
+    let mut lower = overlap_panel(state, "βm(q)").y_range(-0.04 * below_top, 1.25 * below_top);
+    let clipped: Vec<f64> = beta_m.iter().map(|level| level.min(2.0 * below_top)).collect();
+    lower.add(Mark::line(q, &clipped).label(&state.phase()));
+    Figure::new("").panel(whole.aspect(1.2)).panel(lower.aspect(1.2))
+}
+
+fn optimality_figure(state: &Equilibrium, q: &[f64], g: &[f64]) -> Figure {
+    // g diverges at q = 1, so the range follows the humps between the atoms.
+    let height_below = |end: f64| extent(&g[..q.partition_point(|&q| q <= end)]).1;
+    let humps = height_below(state.q_max());
+    let height = if humps > 0.0 { 1.3 * humps } else { height_below(0.9 + 0.1 * state.q_max()) };
+    let top = if height > 0.0 { height } else { 1.0 };
+    let atoms: Vec<f64> = state.atoms().iter().map(|atom| atom.0).collect();
+    let linear = overlap_panel(state, "g(q), nowhere negative")
+        .y_range(-0.08 * top, top)
+        .mark(Mark::horizontal(0.0, "").solid())
+        .mark(Mark::line(q, g).label("g"))
+        .mark(Mark::points(&atoms, &vec![0.0; atoms.len()]).series(1).label("atoms"));
+    if state.pieces().len() < 2 || humps <= 0.0 {
+        return Figure::new("").panel(linear);
+    }
+    // Humps differ by orders of magnitude. Zeros are drawn off the foot of the axis.
+    let floor = 1e-9 * top;
+    let raised: Vec<f64> = g.iter().map(|g| g.max(0.1 * floor)).collect();
+    let logarithmic = overlap_panel(state, "g(q), logarithmic")
+        .log_y()
+        .y_range(floor, 3.0 * top)
+        .mark(Mark::line(q, &raised).label("g"));
+    Figure::new("").panel(linear.aspect(1.2)).panel(logarithmic.aspect(1.2))
+}
+
+fn thermodynamics(run: &mut Run, statics: &Statics, state: &Equilibrium, scale: f64) -> Flow {
+    let (beta_s, beta) = (statics.beta_s().value, state.beta);
+    let last_linear = (3.0 * beta_s).ceil();
+    let linear = beta <= last_linear || beta.is_infinite();
+    let mut betas = if linear {
+        grid::linear(0.0, last_linear, 121)
+    } else {
+        grid::logarithmic(0.3, libm::pow(10.0, libm::log10(beta).ceil().max(2.0)), 121)
+    };
+    betas.push(beta_s);
+    sort(&mut betas);
+    let typed: Vec<f64> = betas.iter().map(|beta| beta / scale).collect();
+    let states = run.get(&Cooling { mixture: statics.mixture().clone(), betas })?;
+    let mut rows = states.iter();
+    let curves = Curves::new(&["beta", "free_energy", "energy", "entropy"], &typed, &mut |_| {
+        rows.next().map_or(Vec::new(), |row| vec![row[0], row[1] * scale, row[2]])
+    });
+    curves.record(&mut run.report, "thermodynamics");
+    if !run.shows("thermodynamics") {
+        return Ok(());
+    }
+
+    let mut figure = Figure::new("");
+    let annealed: [fn(f64, f64) -> f64; 3] =
+        [|beta, _| 0.5 * beta * beta, |beta, scale| -beta * scale, |beta, _| -0.5 * beta * beta];
+    let panels = [
+        ("free_energy", "free energy F", state.free_energy.value),
+        ("energy", "energy −F′", state.energy.value * scale),
+        ("entropy", "entropy", state.entropy.value),
+    ];
+    for ((column, label, current), annealed) in panels.into_iter().zip(annealed) {
+        let mut panel = Panel::new("β", label).aspect(0.9);
+        let annealed: Vec<f64> = typed.iter().map(|beta| annealed(beta * scale, scale)).collect();
+        let reference = Mark::line(&typed, &annealed).colour(Colour::Muted).dashed().fit(false);
+        panel.add(reference.label("annealed, F = β²/2"));
+        panel.add(curves.line(column, "equilibrium", 0));
+        add_rules(
+            &mut panel,
+            &[(statics.beta_d().value / scale, "β_{d}"), (beta_s / scale, "β_{s}")],
+        );
+        if column == "energy" {
+            panel.add(Mark::horizontal(-statics.ground_state()?.value * scale, "−E_{0}").fit(true));
+        }
+        if beta.is_finite() {
+            panel.add(Mark::point(beta / scale, current).series(1));
+            panel.handles.push(knob("beta", beta / scale, linear.then_some(last_linear / scale)));
+        }
+        if !linear {
+            panel = if column == "free_energy" { panel.log_x().log_y() } else { panel.log_x() };
+        }
+        figure = figure.panel(panel);
+    }
+    run.report.figure("thermodynamics", figure);
+    Ok(())
+}
+
+fn phases(run: &mut Run, statics: &Statics, state: &Equilibrium, scale: f64) -> Flow {
+    let (mixture, glassy) = (statics.mixture(), 1.0 / statics.beta_s().value);
+    let temperatures = grid::linear(0.0, glassy * (1.0 - 1e-9), 150);
+    let betas = temperatures.iter().map(|temperature| 1.0 / temperature).collect();
+    let states = run.get(&Cooling { mixture: mixture.clone(), betas });
+    let (phases, states) = (run.get(&Transitions(mixture.clone()))?, states?);
+
+    let typed: Vec<f64> = temperatures.iter().map(|temperature| temperature * scale).collect();
+    let mut rows = states.iter();
+    let curves = Curves::new(&["temperature", "q_max", "breakpoint"], &typed, &mut |_| {
+        rows.next().map_or(Vec::new(), |row| row[3..].to_vec())
+    });
+    curves.record(&mut run.report, "order");
+    let starts: Vec<f64> = phases.iter().map(|phase| phase.0 * scale).collect();
+    let errors = vec![Transitions::ERROR * glassy * scale; starts.len()];
+    run.report
+        .table("transitions", &[("temperature", &starts), ("temperature_error", &errors)])
+        .values("phase_below", phases.iter().map(|phase| phase.1.as_str().into()).collect());
+
+    let dynamical = scale / statics.beta_d().value;
+    let mut panel = Panel::new("temperature 1/β", "order parameter")
+        .x_range(0.0, 1.08 * dynamical)
+        .y_range(0.0, 1.03);
+    for (i, (_, name)) in phases.iter().enumerate() {
+        let end = starts.get(i + 1).copied().unwrap_or(0.0);
+        panel.add(Mark::x_span(end, starts[i]).series(i + 2).label(name));
+    }
+    panel.add(curves.line("q_max", "q_{max}", 0));
+    panel.add(curves.line("breakpoint", "mass below q_{max}", 1).dashed());
+    add_rules(&mut panel, &[(glassy * scale, "T_{s}"), (dynamical, "T_{d}")]);
+    panel.add(Mark::point(scale / state.beta, state.q_max()).fit(false));
+    run.report.figure("phases", Figure::new("").panel(panel));
+    Ok(())
+}
