@@ -95,12 +95,7 @@ pub fn browsers() -> Result<()> {
         eprintln!("Firefox has no driver ({error}). Install it with: cargo install geckodriver");
     }
     for engine in Engine::ALL.into_iter().filter(|engine| engine.driver().is_none()) {
-        // In CI a missing engine is a fault of the set-up, and must not pass unseen.
-        ensure!(
-            std::env::var_os("SPHEREGLASS_ALL_ENGINES").is_none(),
-            "{} is missing",
-            engine.name()
-        );
+        ensure!(!driver::skips_nothing(), "{} is missing", engine.name());
         eprintln!("Not testing in {}, which is not installed.", engine.name());
     }
     Ok(())

@@ -16,3 +16,8 @@ pub use engine::{Engine, is_root};
 pub use page::{Page, Screen, query};
 pub use server::{Reply, Server};
 pub use timing::{Repeats, Timed, repeat};
+
+/// Whether a missing browser or tool is a failure, as in CI, rather than a reason to skip tests.
+pub fn skips_nothing() -> bool {
+    std::env::var_os("SPHEREGLASS_SKIP_NOTHING").is_some()
+}

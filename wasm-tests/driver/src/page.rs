@@ -39,6 +39,15 @@ pub fn query(link: &str) -> String {
     }
 }
 
+impl Browser {
+    /// Waits until the run of the current page or frame has ended, and returns its state.
+    pub fn settle(&self) -> Result<String> {
+        let state = "document.documentElement.dataset.state";
+        self.wait(&format!("({state} ?? 'running') !== 'running'"))?;
+        Ok(self.eval(state)?.as_str().context("the page has no state")?.to_owned())
+    }
+}
+
 /// A browser beside a server of `dist/`.
 pub struct Page {
     browser: Browser,
@@ -78,13 +87,6 @@ impl Page {
     /// Loads a page on which nothing runs, ready for [`Page::compute`].
     pub fn open_quiet(&self) -> Result<()> {
         self.open(QUIET_LINK).map(drop)
-    }
-
-    /// Waits until the page's run has ended, and returns its state.
-    pub fn settle(&self) -> Result<String> {
-        let state = "document.documentElement.dataset.state";
-        self.wait(&format!("({state} ?? 'running') !== 'running'"))?;
-        Ok(self.eval(state)?.as_str().context("the page has no state")?.to_owned())
     }
 
     /// Runs a link with `window.sphereglass.run`, timed inside the open page.
