@@ -1,6 +1,9 @@
 //! In wasm, the library gives the bits that it gives natively.
 #![cfg(target_arch = "wasm32")]
 
+use serde_json::{Value, json};
+use sphereglass::export::Json;
+use sphereglass::link::Request;
 use sphereglass::math::random::{Key, Stream};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
@@ -20,4 +23,16 @@ fn random_streams_keep_their_bits() {
     assert_eq!(checksum(|stream| stream.exponential().to_bits()), 0xdf0c_7703_220f_9878);
     assert_eq!(checksum(|stream| stream.normal().to_bits()), 0xbb9b_5d33_2610_5638);
     assert_eq!(checksum(|stream| stream.index(1_000_003) as u64), 0xbd5c_4f32_e847_6b3b);
+}
+
+/// `cargo xtask test wasm` runs `links.txt` on the command line, and passes the values in.
+#[wasm_bindgen_test]
+fn links_give_their_native_values() {
+    let native: Value =
+        serde_json::from_str(option_env!("SPHEREGLASS_NATIVE_VALUES").unwrap_or("{}")).unwrap();
+    for link in include_str!("links.txt").lines() {
+        let report = sphereglass::engine::run(link).unwrap();
+        let result = json!(Json::result(&Request::parse(link).unwrap(), &report));
+        assert_eq!(result["values"], native[link], "{link}");
+    }
 }

@@ -1,5 +1,6 @@
 //! All of the project's automation: `cargo xtask --help`.
 
+mod gallery;
 mod inspect;
 mod process;
 mod setup;
@@ -33,10 +34,12 @@ xflags::xflags! {
         cmd dist {
             /// Skip link-time optimisation and the check of the size.
             optional --quick
+            /// Leave the gallery's thumbnails as they are.
+            optional --no-thumbnails
         }
         /// Run every test: native, in wasm and in each installed browser.
         cmd test {
-            /// Run only this suite: native, wasm, browser or install.
+            /// Run only this suite: native, wasm or browser.
             optional suite: Suite
             /// Run only the tests whose name contains this.
             optional filter: String
@@ -97,7 +100,8 @@ fn run(command: XtaskCmd) -> Result<()> {
         XtaskCmd::Serve(flags) => serve(&flags),
         XtaskCmd::Dist(flags) => {
             site::build(Profile::new(flags.quick))?;
-            site::check_size(Profile::new(flags.quick))
+            site::check_size(Profile::new(flags.quick))?;
+            if flags.no_thumbnails { Ok(()) } else { gallery::draw() }
         }
         XtaskCmd::Test(flags) => test::run(flags.suite, flags.filter, Profile::new(flags.quick)),
         XtaskCmd::Bench(flags) => bench(&flags),
@@ -115,6 +119,10 @@ fn serve(flags: &Serve) -> Result<()> {
         None => listen(8000).or_else(|_| listen(0))?,
     };
     println!("sphereglass is at {} (Ctrl-C stops it)", server.url);
+    // The site is usable meanwhile, and also without them.
+    if let Err(error) = gallery::draw() {
+        eprintln!("The gallery lacks thumbnails: {error:#}");
+    }
     loop {
         std::thread::park();
     }

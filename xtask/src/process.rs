@@ -1,6 +1,8 @@
-//! Runs other programs.
+//! Runs other programs, and tells when their products are stale.
 
+use std::path::Path;
 use std::process::Command;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use driver::paths;
@@ -26,6 +28,11 @@ pub fn cargo() -> Command {
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.current_dir(paths::root());
     cargo
+}
+
+/// When a file last changed. A missing file is older than any other.
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|file| file.modified()).ok()
 }
 
 /// Builds `target/release/sphereglass`.

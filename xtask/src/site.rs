@@ -22,7 +22,7 @@ const SIZE_LIMIT: usize = 371_000;
 const STYLE_TAG: &str = r#"<link rel="stylesheet" href="sphereglass.css">"#;
 const SCRIPT_TAG: &str = r#"<script src="sphereglass.js"></script>"#;
 
-/// Builds the site.
+/// Builds the site, but for the thumbnails.
 pub fn build(profile: Profile) -> Result<()> {
     // The texts come first, so that a slip in a formula shows before the long compilation.
     let page = read("index.html")?;
@@ -35,10 +35,7 @@ pub fn build(profile: Profile) -> Result<()> {
     let whole = single_file(&page, &style, &script, &module.wasm, &icon)?;
 
     let dist = paths::dist();
-    if dist.exists() {
-        fs::remove_dir_all(&dist)?;
-    }
-    fs::create_dir(&dist)?;
+    fs::create_dir_all(&dist)?;
     fs::write(dist.join("index.html"), page)?;
     fs::write(dist.join("sphereglass.css"), style)?;
     fs::write(dist.join("sphereglass.js"), script)?;

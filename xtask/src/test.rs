@@ -4,11 +4,11 @@ use std::fs;
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
-use driver::{Engine, paths};
+use driver::{Engine, command_line, paths};
 
 use crate::process::{self, Run, cargo};
 use crate::wasm::{self, Profile};
-use crate::{setup, site};
+use crate::{gallery, setup, site};
 
 /// A group of tests with one kind of set-up.
 #[derive(Clone, Copy, Debug)]
@@ -51,12 +51,18 @@ fn native(filter: Option<&str>) -> Result<()> {
 fn in_wasm(filter: Option<&str>, profile: Profile) -> Result<()> {
     setup::chromium()?;
     cargo().args(["build", "--package", "runner"]).run()?;
+    process::build_command_line()?;
+    let native =
+        |link: &str| Ok((link.to_owned(), command_line::compute(link, 1)?.result["values"].take()));
+    let links = fs::read_to_string(paths::root().join("wasm-tests/tests/links.txt"))?;
+    let values = links.lines().map(native).collect::<Result<serde_json::Value>>()?;
     let capabilities = paths::target().join("webdriver.json");
     fs::write(&capabilities, Engine::Chromium.capabilities().to_string())?;
     wasm::cargo_in(profile, "test")?
         .args(["--package", "wasm-tests", "--test", "bits"])
         .args(filter)
         .env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER", paths::target().join("debug/runner"))
+        .env("SPHEREGLASS_NATIVE_VALUES", values.to_string())
         .env("CHROMEDRIVER", Engine::Chromium.driver().context("chromedriver is missing")?)
         .env("WASM_BINDGEN_TEST_WEBDRIVER_JSON", capabilities)
         .env("WASM_BINDGEN_TEST_TIMEOUT", "300")
@@ -67,6 +73,7 @@ fn in_browsers(filter: Option<&str>, profile: Profile) -> Result<()> {
     setup::browsers()?;
     site::build(profile)?;
     process::build_command_line()?;
+    gallery::draw()?;
     let tests = ["--package", "wasm-tests", "--test", "browser"];
     cargo().args(["test", "--profile", "dev"]).args(tests).args(filter).run()
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use driver::paths;
 use wasm_bindgen_cli_support::Bindgen;
 
-use crate::process::{self, Run};
+use crate::process::{self, Run, modified};
 use crate::setup;
 
 /// Rust's name for the target.
@@ -82,7 +82,6 @@ pub fn build(profile: Profile) -> Result<Module> {
     let compiled = folder.join("sphereglass.wasm");
     let (wasm, glue) = (folder.join("bound.wasm"), folder.join("bound.js"));
 
-    let modified = |path: &PathBuf| fs::metadata(path).and_then(|file| file.modified()).ok();
     if modified(&glue) <= modified(&compiled).max(modified(&env::current_exe()?)) {
         let mut output = Bindgen::new()
             .input_path(&compiled)
