@@ -25,6 +25,7 @@
 //! ```
 
 mod describe;
+pub mod explorer;
 mod export;
 mod handle;
 mod mark;
@@ -37,7 +38,7 @@ mod theme;
 mod view;
 
 pub use describe::describe;
-pub use export::{Metadata, latex, svg, tikz};
+pub use export::{Metadata, latex, sign_png, svg, tikz};
 pub use handle::{Edits, Gesture, Grip, Handle};
 pub use mark::{Anchor, Dash, Mark, Points, Shape, Symbol};
 pub use markup::{literal, plain};

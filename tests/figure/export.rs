@@ -78,6 +78,18 @@ fn a_raster_is_embedded_as_a_png_with_its_lowest_row_last() {
 }
 
 #[test]
+fn a_signed_png_keeps_its_bytes_around_the_link() {
+    let original: Vec<u8> = (0..100).collect();
+    let url = format!("data:image/png;base64,{}", BASE64_STANDARD.encode(&original));
+    for link in ["a", "ab", "aβb"] {
+        let signed = sign_png(&url, &Metadata { link: link.into(), version: "1".into() });
+        let bytes = BASE64_STANDARD.decode(signed.split_once(',').unwrap().1).unwrap();
+        assert!(bytes.starts_with(&original[..33]) && bytes.ends_with(&original[33..]));
+        assert!(bytes[37..].starts_with(format!("iTXtSource\0\0\0\0\0{link}").as_bytes()));
+    }
+}
+
+#[test]
 fn pgfplots_source_is_in_data_coordinates() {
     let line = Mark::line(&[1.0, 10.0, 100.0], &[0.25, -0.5, 0.125]);
     let figure = Figure::new("").panel(Panel::new("t_{w}", "y").log_x().mark(line));

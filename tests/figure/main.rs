@@ -1,5 +1,6 @@
-//! Figures: layout, ticks, clipping and exports.
+//! Figures: layout, ticks, clipping exports, and what pointers and keys do.
 
+mod explorer;
 mod export;
 mod gallery;
 mod layout;

@@ -7,6 +7,7 @@ mod svg;
 mod tikz;
 
 pub use latex::latex;
+pub use pixels::sign_png;
 pub use svg::svg;
 pub use tikz::tikz;
 

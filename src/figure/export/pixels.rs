@@ -1,5 +1,8 @@
 //! Images as compressed bytes.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::Metadata;
 use crate::figure::scene::Image;
 
 /// The rows of an image as a zlib stream in PNG's layout, with its width and height in pixels.
@@ -39,14 +42,27 @@ pub(super) fn png(image: &Image) -> Vec<u8> {
     let [width, height] = size.map(|length| (length as u32).to_be_bytes());
     let eight_bit_rgba = [8, 6, 0, 0, 0];
     let header = [&width[..], &height, &eight_bit_rgba].concat();
-    let mut file = b"\x89PNG\r\n\x1a\n".to_vec();
-    for (name, body) in [(b"IHDR", &header[..]), (b"IDAT", &data), (b"IEND", &[])] {
-        let chunk = [name, body].concat();
-        file.extend(
-            [&(body.len() as u32).to_be_bytes(), &chunk[..], &crc32(&chunk).to_be_bytes()].concat(),
-        );
+    let chunks = [chunk(b"IHDR", &header), chunk(b"IDAT", &data), chunk(b"IEND", &[])];
+    [&b"\x89PNG\r\n\x1a\n"[..], &chunks.concat()].concat()
+}
+
+/// A PNG data URL with the link and the version added as text chunks.
+pub fn sign_png(data_url: &str, metadata: &Metadata) -> String {
+    // The signature and header are 33 bytes, so base64 can be spliced after them.
+    let splice = "data:image/png;base64,".len() + 44;
+    let Some((head, tail)) = data_url.split_at_checked(splice) else { return data_url.into() };
+    let mut chunks = chunk(b"iTXt", &[b"Source\0\0\0\0\0", metadata.link.as_bytes()].concat());
+    let mut software = [b"Software\0sphereglass ", metadata.version.as_bytes()].concat();
+    while !(chunks.len() + software.len()).is_multiple_of(3) {
+        software.push(b' ');
     }
-    file
+    chunks.extend(chunk(b"tEXt", &software));
+    [head, &BASE64_STANDARD.encode(chunks), tail].concat()
+}
+
+fn chunk(name: &[u8], body: &[u8]) -> Vec<u8> {
+    let content = [name, body].concat();
+    [&(body.len() as u32).to_be_bytes(), &content[..], &crc32(&content).to_be_bytes()].concat()
 }
 
 /// Bit by bit, since the usual tables would add kilobytes to the page.

@@ -86,8 +86,8 @@ impl Span {
 
     /// The exponent of a digit worth between a thousandth and a ten-thousandth of the span.
     fn last_digit(&self, value: f64) -> f64 {
-        let slope = if self.scale == Scale::Log { value.abs().max(1e-290) } else { 1.0 };
-        decade(self.length() * slope * 1e-3).min(decade(slope.max(self.length())) - 2.0)
+        let last = decade(self.length()) - 3.0;
+        if self.scale == Scale::Log { decade(value) + last.min(-2.0) } else { last }
     }
 }
 
@@ -134,10 +134,15 @@ impl Frame {
         [self.spans[0].value(x), self.spans[1].value(y)]
     }
 
-    /// What the frame would show if `window`, in pixels, filled it.
-    pub fn window(&self, window: &Rect) -> [Span; 2] {
-        let ([left, top], [right, bottom]) =
-            (self.fractions(window.min), self.fractions(window.max));
+    /// The same without digits that are far below a pixel, for a link.
+    pub fn rounded_data(&self, pixel: Point) -> [f64; 2] {
+        let [x, y] = self.data(pixel);
+        [self.spans[0].round(x), self.spans[1].round(y)]
+    }
+
+    /// What the frame would show if the pixels from a top left to a bottom right corner filled it.
+    pub fn window(&self, corners: [Point; 2]) -> [Span; 2] {
+        let [[left, top], [right, bottom]] = corners.map(|corner| self.fractions(corner));
         [self.spans[0].part(left, right), self.spans[1].part(bottom, top)]
     }
 }

@@ -5,7 +5,7 @@ use super::image::Grid;
 use super::item::{LINE, SMALL_FONT};
 use super::{Frame, Pen, Point, Rect};
 use crate::figure::number::rounded;
-use crate::figure::{Colour, Mark, Palette, Panel, Raster, Shape, Symbol, View};
+use crate::figure::{Colour, Mark, Palette, Panel, Raster, Shape, Symbol, Ticks, View};
 
 /// The read-out snaps to data within this many pixels.
 const REACH: f64 = 24.0;
@@ -54,14 +54,38 @@ impl Readout {
                 }
             }
         }
-        if !panel.bare {
-            readout.lines.push(equation(&panel.x.label, &frame.spans[0].label(data[0])));
-            readout
-                .lines
-                .push(equation(&panel.y.label, &frame.spans[1].label(data[1])) + &interval);
+        readout.with_coordinates(panel, frame, data, &interval)
+    }
+
+    /// Names the point with these `data` coordinates, which is drawn `at` a pixel.
+    pub fn of_point(panel: &Panel, frame: &Frame, name: &str, data: [f64; 2], at: Point) -> Self {
+        Self { at, lines: vec![name.into()], colour: None }.with_coordinates(panel, frame, data, "")
+    }
+
+    fn with_coordinates(
+        mut self,
+        panel: &Panel,
+        frame: &Frame,
+        data: [f64; 2],
+        interval: &str,
+    ) -> Self {
+        for (index, (axis, suffix)) in
+            [(&panel.x, ""), (&panel.y, interval)].into_iter().enumerate()
+        {
+            let (span, value) = (&frame.spans[index], data[index]);
+            let text = match &axis.ticks {
+                _ if panel.bare || value.is_nan() => continue,
+                Ticks::Named(ticks) if ticks.is_empty() => continue,
+                Ticks::Named(ticks) => {
+                    ticks.iter().find(|tick| tick.0 == value).map(|tick| tick.1.clone())
+                }
+                _ => None,
+            };
+            self.lines
+                .push(equation(&axis.label, &text.unwrap_or_else(|| span.label(value))) + suffix);
         }
-        readout.lines.retain(|line| !line.is_empty());
-        readout
+        self.lines.retain(|line| !line.is_empty());
+        self
     }
 
     /// Draws it beside its place, inside `bounds`.

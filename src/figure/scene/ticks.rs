@@ -29,7 +29,7 @@ pub(super) fn choose(
 
     let mut chosen = Vec::new();
     // From dense to sparse. On a log axis, two sets that divide the decade come first.
-    for level in if by_decades && span.length() < 8.0 { -2 } else { 0 }..9_i32 {
+    for level in if by_decades && span.length() < 3.5 { -2 } else { 0 }..9_i32 {
         let exponent = finest + f64::from(level / 3);
         let step = [1.0, 2.0, 5.0][level.rem_euclid(3) as usize] * libm::exp10(exponent);
         let mut ticks = match level {
