@@ -116,6 +116,13 @@ fn the_vertical_range_fits_what_is_in_view() {
 }
 
 #[test]
+fn a_map_fills_its_frame_whatever_is_drawn_on_it() {
+    let map = Mark::raster(Raster::new(vec![0.0; 4], 2, [1.0, 2.0], [1.0, 3.0]));
+    let scene = scene(Panel::new("", "").mark(map).mark(Mark::point(0.5, 4.0)), &View::default());
+    assert_eq!(scene.stages[0].frame.spans.map(|span| span.range()), [[0.5, 2.5], [0.0, 4.0]]);
+}
+
+#[test]
 fn curves_are_clipped_and_broken_not_clamped() {
     let line = Mark::line(&[0.0, 2.0, 4.0, 4.5, 5.0, 6.0], &[0.0, 4.0, 0.0, f64::NAN, 0.5, 0.5]);
     let scene = scene(Panel::new("", "").y_range(0.0, 1.0).mark(line), &View::default());

@@ -128,9 +128,9 @@ pub fn mix(over: [u8; 4], under: [u8; 4], strength: f64) -> [u8; 4] {
     })
 }
 
-/// The colours of curves are toned down where they fill a region, so that curves show on top.
-pub(super) fn class_strength(colour: Colour) -> f64 {
-    if matches!(colour, Colour::Series(_) | Colour::Ramp(_)) { 0.62 } else { 1.0 }
+/// The colours of curves are toned down where they fill a solid region, so that curves show on it.
+pub(super) fn class_strength(colour: Colour, opacity: f64) -> f64 {
+    if matches!(colour, Colour::Series(_) | Colour::Ramp(_)) && opacity >= 1.0 { 0.62 } else { 1.0 }
 }
 
 /// The visible part of a raster.
@@ -151,7 +151,7 @@ pub(super) fn raster_image(
                 false => {
                     let [colour_bytes, surface] =
                         [*colour, Colour::Surface].map(|colour| bytes(theme.resolve(colour)));
-                    mix(colour_bytes, surface, class_strength(*colour))
+                    mix(colour_bytes, surface, class_strength(*colour, opacity))
                 }
             });
             // An index past the last class is transparent.

@@ -52,7 +52,7 @@ pub(super) fn keys(panel: &Panel) -> Vec<Key> {
             Shape::Raster(raster) => {
                 if let Palette::Classes(classes) = &raster.palette {
                     for (name, colour) in classes {
-                        let opacity = mark.opacity * class_strength(*colour);
+                        let opacity = mark.opacity * class_strength(*colour, mark.opacity);
                         add(name, patch().colour(*colour).opacity(opacity));
                     }
                 }

@@ -12,6 +12,8 @@ const MARGIN: f64 = 0.05;
 struct Extent {
     flush: [f64; 2],
     clear: [f64; 2],
+    /// Whether a map fills the frame, so that marks on it need no margin.
+    filled: bool,
 }
 
 impl Extent {
@@ -43,7 +45,8 @@ impl Extent {
             [None, Some(_)] if flat => low = high - 2.0 * room,
             _ if flat => (low, high) = (low - room, high + room),
             _ => {
-                let margin = MARGIN * (high - low);
+                let on_map = self.filled && data == self.flush;
+                let margin = if on_map { 0.0 } else { MARGIN * (high - low) };
                 low = fixed[0].unwrap_or(low.min(self.clear[0] - margin));
                 high = fixed[1].unwrap_or(high.max(self.clear[1] + margin));
             }
@@ -64,7 +67,7 @@ pub(super) fn spans(panel: &Panel, view: &View, first: bool) -> [Span; 2] {
             axis,
             scales,
             within,
-            extent: Extent { flush: Extent::EMPTY, clear: Extent::EMPTY },
+            extent: Extent { flush: Extent::EMPTY, clear: Extent::EMPTY, filled: false },
         };
         if fixed.contains(&None) {
             for mark in panel.marks.iter().filter(|mark| mark.fit && !view.hides(&mark.label)) {
@@ -123,6 +126,7 @@ impl Fitter {
             }
             Shape::Rule { .. } => {}
             Shape::Raster(raster) => {
+                self.extent.filled = !panel.bare;
                 for edge in Grid::new(raster, panel, self.axis).iter().flat_map(Grid::edges) {
                     self.extent.include(self.scales[self.axis].warp(edge), false);
                 }
