@@ -146,13 +146,17 @@ impl Mark {
     /// Shades the panel's whole height between two values of x, which may be infinite.
     pub fn x_span(from: f64, to: f64) -> Self {
         let band = Self::band(&[from, to], &[f64::NEG_INFINITY; 2], &[f64::INFINITY; 2]);
-        band.colour(Colour::Muted).fit(false)
+        band.backdrop()
     }
 
     /// Shades the panel's whole width between two values of y, which may be infinite.
     pub fn y_span(from: f64, to: f64) -> Self {
         let band = Self::band(&[f64::NEG_INFINITY, f64::INFINITY], &[from; 2], &[to; 2]);
-        band.colour(Colour::Muted).fit(false)
+        band.backdrop()
+    }
+
+    fn backdrop(self) -> Self {
+        self.colour(Colour::Muted).opacity(0.14).fit(false)
     }
 
     /// A symbol at each point.

@@ -22,7 +22,8 @@ pub(super) struct Side {
 impl Side {
     /// For a frame of this height in a cell of this width.
     pub(super) fn new(pen: &Pen, axis: &Axis, span: &Span, height: f64, cell_width: f64) -> Self {
-        let mut ticks = ticks::choose(span, &axis.ticks, height, 36.0, &|_| LINE + 3.0);
+        let mut ticks =
+            ticks::choose(span, &axis.ticks, height, (height / 10.5).max(34.0), &|_| LINE + 3.0);
         let mut tick_width: f64 = 0.0;
         for (_, label) in &mut ticks {
             *label = pen.wrap(label, SMALL_FONT, 0.42 * cell_width, 1).concat();
@@ -65,7 +66,8 @@ impl Side {
 /// The ticks of a horizontal axis.
 pub(super) fn bottom_ticks(pen: &Pen, kind: &Ticks, frame: &Frame) -> Vec<Tick> {
     let room = |label: &str| pen.width(label, SMALL_FONT) + 16.0;
-    ticks::choose(&frame.spans[0], kind, frame.rect.size()[0], 46.0, &room)
+    let width = frame.rect.size()[0];
+    ticks::choose(&frame.spans[0], kind, width, (width / 9.5).max(46.0), &room)
 }
 
 /// Draws a horizontal axis with its text inside `cell`, and returns the y of its lower edge.

@@ -49,8 +49,15 @@ pub(super) fn arrange(
         legend: Vec::new(),
     };
     let mut y = MARGIN;
-    for row in rows(cells, width) {
+    let row_count = rows(cells, width).len();
+    // A stack is too tall for one legend at its foot.
+    let all_share = row_count < cells.len() && share_legend(cells);
+    let mut tallest = f64::INFINITY;
+    for (index, row) in rows(cells, width).enumerate() {
         let (bounds, height) = share(row, page);
+        // A last row with fewer panels must not dwarf the others.
+        let height = if row_count < cells.len() { height.min(tallest) } else { height };
+        tallest = height;
         let height = (height + stretch).max(110.0).round();
         let placed =
             row.iter().zip(&bounds).map(|(cell, &bounds)| stage(pen, cell, view, bounds, height));
@@ -58,11 +65,7 @@ pub(super) fn arrange(
         // Frames in a row share their top edge.
         let top =
             (y + placed.iter().fold(0.0, |above: f64, (_, extent)| above.max(-extent[0]))).round();
-        // One legend serves the row if the other panels add nothing to the first one's.
-        let shared = row.len() > 1
-            && row.iter().all(|cell| {
-                !cell.keys.is_empty() && cell.keys.iter().all(|key| row[0].keys.contains(key))
-            });
+        let shared = all_share || share_legend(row);
         for (((mut stage, extent), cell), bounds) in placed.into_iter().zip(row).zip(bounds) {
             stage.move_down(top);
             let mut bottom =
@@ -74,8 +77,9 @@ pub(super) fn arrange(
             y = y.max(bottom);
             scene.stages.push(stage);
         }
-        if shared {
-            y = legend::draw(pen, &row[0].keys, view, [width / 2.0, y], page, &mut scene.legend);
+        if shared && (!all_share || index + 1 == row_count) {
+            let keys = if all_share { &cells[0].keys } else { &row[0].keys };
+            y = legend::draw(pen, keys, view, [width / 2.0, y], page, &mut scene.legend);
         }
         y += GUTTER;
         scene.notes.append(&mut pen.items);
@@ -98,6 +102,14 @@ pub(super) fn arrange(
     scene.notes.append(&mut pen.items);
     scene.size[1] = (y + MARGIN).ceil();
     scene
+}
+
+/// Whether the first panel's legend serves them all.
+fn share_legend(cells: &[Cell]) -> bool {
+    let served = |cell: &Cell| {
+        !cell.keys.is_empty() && cell.keys.iter().all(|key| cells[0].keys.contains(key))
+    };
+    cells.len() > 1 && cells.iter().all(served)
 }
 
 /// The left and right edge of each cell of a row, and the height that its frames would like.

@@ -21,8 +21,7 @@ pub(super) fn choose(
     }
     let whole = *kind == Ticks::Integers;
     let by_decades = span.scale == Scale::Log && span.length() >= 0.99;
-    let spacing =
-        if span.scale == Scale::Log || whole { 0.8 * spacing } else { spacing.max(length / 9.0) };
+    let spacing = if span.scale == Scale::Log || whole { 0.8 * spacing } else { spacing };
     let [low, high] = span.range();
     let finest = decade(if by_decades { span.length() / 10.0 } else { (high - low) / 20.0 });
     let finest = if whole || by_decades { finest.max(0.0) } else { finest };
