@@ -103,7 +103,10 @@ fn ticks_are_round_and_distinct() {
     assert_eq!(x_labels(axis(0.7, 3.2).x_ticks(Ticks::Integers)), "1 2 3");
     assert_eq!(x_labels(axis(0.1, 10.0).log_x()), "0.1 0.2 0.5 1 2 5 10");
     assert_eq!(x_labels(axis(1.0, 1e7).log_x()), "10^0 10^1 10^2 10^3 10^4 10^5 10^6 10^7");
-    assert_eq!(x_labels(axis(1e-300, 1e300).log_x()).split(' ').nth(2), Some("10^−200"));
+    assert_eq!(
+        x_labels(axis(1e-300, 1e300).log_x()),
+        "10^−300 10^−200 10^−100 10^0 10^100 10^200 10^300"
+    );
 }
 
 #[test]
