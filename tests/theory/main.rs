@@ -3,6 +3,7 @@
 mod bounds;
 mod hessian;
 mod known;
+mod labs;
 mod rates;
 mod statics;
 

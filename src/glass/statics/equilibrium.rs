@@ -1,5 +1,7 @@
 //! A certified minimiser: its thermodynamics, its Parisi measure and its optimality function.
 
+use std::f64::consts::PI;
+
 use super::chord::Chord;
 use super::marginal::Marginal;
 use super::support::{NOISE, Support};
@@ -95,6 +97,11 @@ impl Equilibrium {
         if massless { &[] } else { &self.support.pieces }
     }
 
+    /// The ends of those pieces, from 0 to q_max.
+    pub fn nodes(&self) -> &[f64] {
+        &self.support.nodes
+    }
+
     /// The intervals on which the measure has a density.
     pub fn intervals(&self) -> Vec<[f64; 2]> {
         let spans = self.support.nodes.windows(2).zip(self.pieces());
@@ -131,13 +138,14 @@ impl Equilibrium {
     }
 
     /// `count` + 1 overlaps across each piece and across the range above the support, with the
-    /// index of the piece. Each node comes twice, once for each side.
+    /// index of the piece. They crowd towards the nodes, each of which comes once for each side.
     fn samples(&self, count: usize) -> Vec<(usize, f64)> {
         let nodes = &self.support.nodes;
         let mut samples = Vec::new();
         for (index, &low) in nodes.iter().enumerate() {
             let high = nodes.get(index + 1).copied().unwrap_or(1.0);
-            let overlap = |i: usize| low + (high - low) * i as f64 / count as f64;
+            let share = |i: usize| 0.5 - 0.5 * libm::cos(PI * i as f64 / count as f64);
+            let overlap = |i: usize| low + (high - low) * share(i);
             samples.extend((0..count).map(overlap).chain([high]).map(|q| (index, q)));
         }
         samples

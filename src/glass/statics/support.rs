@@ -216,19 +216,19 @@ impl Support {
 
     /// m must not fall within an interval, so φ is concave there; and a gap needs a convex place.
     fn match_curvature(&mut self, marginal: &Marginal) -> bool {
-        /// m falls by the square of this width, which is lost in rounding.
+        /// Over so short an overrun of an inflection, the fall of m is lost in rounding.
         const NEGLIGIBLE: f64 = 1e-7;
         for index in 0..self.pieces.len() {
             let (low, high) = (self.nodes[index], self.nodes[index + 1]);
             let mut convex = marginal.convex_within(low, high);
+            let matters =
+                |&[from, to]: &[f64; 2]| to - from > NEGLIGIBLE * high || to - from == high - low;
             if self.pieces[index] == Piece::Step {
                 if convex.next().is_none() {
                     self.pieces[index] = Piece::Full;
                     return true;
                 }
-            } else if let Some([from, to]) =
-                convex.find(|part| part[1] - part[0] > NEGLIGIBLE * high)
-            {
+            } else if let Some([from, to]) = convex.find(matters) {
                 // A young gap overhangs its convex part by two thirds of that part's width.
                 let overhang = (to - from) / 1.5;
                 self.pieces[index] = Piece::Step;

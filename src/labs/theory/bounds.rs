@@ -51,7 +51,7 @@ pub static LAB: Lab = Lab {
     figures: &[
         FigureName::opening("bounds", "The bounds against β"),
         FigureName::opening("branches", "Which branch of Theorem 10 leads (Figure 7)"),
-        FigureName::opening("improvement", "The improvement of Remark 12"),
+        FigureName::extra("improvement", "The improvement of Remark 12"),
         FigureName::extra("sandwich", "The sandwich (73)"),
     ],
     presets: &[
@@ -222,7 +222,9 @@ impl Setting {
         let (first, last) = extent(curves.column("beta"));
         let mut panel = Panel::new("β", y_label).log_x().x_range(first, last);
         let onset = self.beta_xi.map_or(last, |beta_xi| beta_xi.value / self.scale);
-        panel.add(Mark::x_span(first, onset).label("vacuous: F ≤ βE_{1}"));
+        panel.add(
+            Mark::x_span(first, onset).opacity(0.12).label("F ≤ βE_{1}: Theorems 9, 10 vacuous"),
+        );
         if self.beta_xi.is_some() {
             panel.add(Mark::vertical(onset, "β_{ξ}"));
         }
@@ -239,12 +241,15 @@ impl Setting {
         ];
         let betas = curves.column("beta");
         let gap = self.bounds.arrhenius().value.abs().max(1e-9) * self.scale;
-        let dip = self.beta_xi.map_or(-8.0, |_| extent(curves.column("fixed_temperature")).0);
-        let mut whole =
-            self.beta_panel(curves, "bound on −(1/N) log γ").y_range(1.2 * dip, -4.0 * dip);
-        let mut per_beta = self.beta_panel(curves, "the same, per unit of β");
-        let (low, high) = if self.beta_xi.is_some() { (-0.6, 1.3) } else { (-3.0, 0.6) };
-        per_beta = per_beta.y_range(low * gap, high * gap);
+        let dip = extent(curves.column("fixed_temperature")).0;
+        let (whole, per_beta) = match self.beta_xi {
+            Some(_) => ([1.2 * dip, -4.0 * dip], [-0.6 * gap, 1.4 * gap]),
+            None => ([-10.0, 2.0], [-3.0 * gap, 0.6 * gap]),
+        };
+        let panel =
+            |label, [low, high]: [f64; 2]| self.beta_panel(curves, label).y_range(low, high);
+        let mut whole = panel("bound on −(1/N) log γ", whole);
+        let mut per_beta = panel("the same, per unit of β", per_beta);
         for panel in [&mut whole, &mut per_beta] {
             panel.add(Mark::horizontal(0.0, "").solid());
         }
@@ -255,8 +260,10 @@ impl Setting {
             for (panel, values) in [(&mut whole, values), (&mut per_beta, &divided)] {
                 let line = Mark::line(betas, values).label(label).series(series);
                 panel.add(match series {
+                    // Corollary 11 runs along Theorem 8, so that is drawn as a broad, pale track.
+                    0 => line.weight(2.2).opacity(0.4),
                     2 => line.dashed(),
-                    3 => line.dotted(),
+                    3 => line.dotted().weight(1.3),
                     _ => line,
                 });
             }

@@ -35,7 +35,7 @@ pub fn report_in(report: &mut Report, name: &str, estimate: Estimate, unit: f64)
 
 /// Reports a value that is in closed form, so that its only error is rounding.
 pub fn report_closed_form(report: &mut Report, name: &str, value: f64) {
-    report.estimate(name, value, 1e-13 * (1.0 + value.abs()));
+    report.estimate(name, value, 1e-12 * (1.0 + value.abs()));
 }
 
 /// Reports the thresholds and the assumptions, in words too. Returns whether both hold.

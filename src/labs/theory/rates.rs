@@ -2,7 +2,7 @@
 
 use super::curves::{Curves, add_rules, knob};
 use super::model::{self, report_assumptions, report_closed_form, report_in};
-use crate::figure::{Colour, Figure, Mark, Panel};
+use crate::figure::{Figure, Mark, Panel};
 use crate::glass::bounds::Bounds;
 use crate::glass::rates::{Rates, Tilt, algorithmic_energy};
 use crate::lab::{FigureName, Flow, Group, Lab, Parameter, Params, Preset, Quantity, Report, Run};
@@ -24,7 +24,8 @@ pub static LAB: Lab = Lab {
             .plotted(),
         Quantity::new("e_inf", "E_{∞}", "Depth at which the typical Hessian turns positive"),
         Quantity::new("e_algorithmic", "E_{alg}", "Depth that Hessian descent reaches").plotted(),
-        Quantity::new("e_annealed", "E_{ann}", "Annealed bound on the ground state"),
+        Quantity::new("e_annealed", "E_{ann}", "Zero of the total complexity; at least E_{0}"),
+        Quantity::new("barrier", "E_{0} − E_{1}", "From the ground state up to the first saddles"),
         model::A1,
         model::A2.key(),
         Quantity::new("phase", "phase", "Phase of the ground state").key(),
@@ -54,7 +55,7 @@ pub static LAB: Lab = Lab {
         Preset { title: "Thresholds against the degree", link: "xi=x^p&p=3..20:18" },
         Preset {
             title: "(A2) first fails at degree 24",
-            link: "xi=(1-w)x^4+w*x^24&w=0..0.3:61&boundaries=on",
+            link: "xi=(1-w)x^4+w*x^24&w=0.02..0.24:56&boundaries=on&figure=sweep_barrier",
         },
         Preset {
             title: "Map of (A2) and the ground state",
@@ -138,6 +139,7 @@ fn report_values(report: &mut Report, bounds: &Bounds, u: f64, scale: f64) {
     }
     report_in(report, "e_algorithmic", algorithmic_energy(bounds.statics.mixture()), scale);
     report_in(report, "e_annealed", rates.threshold(0), scale);
+    report_in(report, "barrier", bounds.arrhenius(), scale);
     let phase = bounds.ground.phase();
     report.value("phase", phase.as_str());
     let regime = if bounds.satisfies_a2() { phase } else { phase + ", no (A2)" };
@@ -172,8 +174,8 @@ fn overview_panel(curves: &Curves, bounds: &Bounds, scale: f64) -> Panel {
     let mut panel = complexity_panel(curves, "rate, per spin");
     let (low, high) = window(bounds);
     panel.add(curves.line("xi_ek", "Ξ^{EK}", 2));
-    panel.add(curves.line("i1", "I_{1}", 4).dotted().fit(false));
-    panel.add(curves.line("d", "D", 5).dotted());
+    panel.add(curves.line("i1", "I_{1}", 4).dotted().weight(1.2).fit(false));
+    panel.add(curves.line("d", "D", 5));
     panel.add(Mark::x_span(low * scale, high * scale).label("close-up"));
     let rules = [
         (-bounds.e0.value * scale, "−E_{0}"),
@@ -223,13 +225,12 @@ fn shift_curves(bounds: &Bounds, u: f64, scale: f64) -> Curves {
 
 fn shift_panel(curves: &Curves, bounds: &Bounds, u: f64, scale: f64) -> Panel {
     let pure = bounds.statics.mixture().is_pure();
-    let title =
-        if pure { "A pure model stays at ω = 0; the curves omit the cost of moving" } else { "" };
+    let title = if pure { "Pure: any ω ≠ 0 has infinite cost (not drawn)" } else { "" };
     let (low, high) = extent(curves.column("omega"));
     let mut panel = Panel::new("shift ω", "rate at this shift").title(title).x_range(low, high);
     let [left, right] = [-2.0, 2.0].map(|edge| bounds.rates.shift_to(u, edge) * scale);
-    panel.add(Mark::x_span(left, right).label("zero inside the spectrum"));
-    panel.add(Mark::vertical(0.0, "typical").colour(Colour::Muted));
+    panel.add(Mark::x_span(left, right).opacity(0.1).label("0 is inside the semicircle"));
+    panel.add(Mark::vertical(0.0, "typical"));
     for (series, (column, label, tilt)) in TILTS.into_iter().enumerate() {
         let line = curves.line(column, label, series).opacity(if pure { 0.5 } else { 1.0 });
         panel.add(if tilt.index == 2 { line.dashed() } else { line });

@@ -4,11 +4,12 @@ use super::cooling::{Cooling, Transitions};
 use super::curves::{Curves, add_rules, knob};
 use super::model::{self, report_in};
 use crate::figure::{Colour, Figure, Mark, Panel};
-use crate::glass::statics::{Equilibrium, Statics, functional};
+use crate::glass::statics::{Equilibrium, Statics, TOLERANCE, functional};
 use crate::lab::{
     FigureName, Flow, Group, JobKind, Kind, Lab, Parameter, Params, Preset, Quantity, Refusal,
     Report, Run,
 };
+use crate::math::digits::exact;
 use crate::math::grid;
 use crate::math::overlap::OverlapLaw;
 use crate::math::statistics::{extent, sort};
@@ -64,11 +65,11 @@ pub static LAB: Lab = Lab {
         },
         Preset {
             title: "Phase diagram of 3 + 16",
-            link: "xi=(1-w)x^3+w*x^16&w=0..0.5:101&beta=1..1000:61:log",
+            link: "xi=(1-w)x^3+w*x^16&w=0..0.5:101&beta=1.1..30:101:log",
         },
         Preset {
             title: "Phase diagram of 2 + 4",
-            link: "xi=(1-w)x^2+w*x^4&w=0..0.6:81&beta=0.6..30:61:log",
+            link: "xi=(1-w)x^2+w*x^4&w=0.005..0.6:60&beta=0.6..30:50:log&boundaries=on",
         },
     ],
     jobs: &[JobKind::of::<Cooling>(), JobKind::of::<Transitions>()],
@@ -87,8 +88,7 @@ fn run(params: &Params, run: &mut Run) -> Flow {
         return Ok(());
     }
 
-    let (overlaps, levels) = state.scaled_distribution(&statics, 100);
-    let (mut q, mut beta_m) = (overlaps, levels);
+    let (mut q, mut beta_m) = state.scaled_distribution(&statics, 100);
     let mut m: Vec<f64> = beta_m.iter().map(|&level| mass(level, state.beta)).collect();
     q.extend([state.q_max(), 1.0]);
     m.extend([1.0; 2]);
@@ -135,6 +135,11 @@ fn report_state(report: &mut Report, statics: &Statics, state: &Equilibrium, sca
     report.estimate("q_max", state.q_max(), state.overlap_error);
     report.estimate("breakpoint", state.breakpoint(), mass_error);
     report.estimate("susceptibility", state.susceptibility() / scale, state.level_error / scale);
+    report.note(&format!(
+        "Certified: the optimality function is zero on the support and nowhere negative, to a \
+         relative {}.",
+        exact(TOLERANCE)
+    ));
     if state.beta.is_infinite() {
         report.note(
             "At β = ∞ all the mass is at q = 1. What remains of the measure is βm, and the other \
@@ -164,6 +169,14 @@ fn overlap_panel(state: &Equilibrium, y_label: &str) -> Panel {
     panel
 }
 
+/// The overlaps around the upper pieces of a support that has several, which crowd towards 1.
+fn close_up(state: &Equilibrium) -> Option<(f64, f64)> {
+    let (second, top) = (*state.nodes().get(1)?, state.q_max());
+    let width = top - second;
+    let range = ((second - 0.6 * width).max(-0.02), (top + 0.4 * width).min(1.0 + 0.05 * width));
+    (width > 1e-9).then_some(range)
+}
+
 fn parisi_figure(
     state: &Equilibrium,
     [q, m, beta_m]: [&[f64]; 3],
@@ -176,11 +189,14 @@ fn parisi_figure(
         whole.add(Mark::line(&q, &m).series(1).dashed().label("trial"));
     }
     let below_top = beta_m[beta_m.len() - 3];
-    if below_top == 0.0 {
+    if below_top == 0.0 || (close_up(state).is_none() && state.breakpoint() > 0.2) {
         return Figure::new("").panel(whole);
     }
     // βm has a limit as β grows, so this panel keeps the structure that the other flattens.
-    let mut lower = overlap_panel(state, "βm(q)").y_range(-0.04 * below_top, 1.25 * below_top);
+    let (low, high) = close_up(state).unwrap_or((-0.02, 1.02));
+    let mut lower = overlap_panel(state, "βm(q), close up")
+        .x_range(low, high)
+        .y_range(-0.04 * below_top, 1.25 * below_top);
     let clipped: Vec<f64> = beta_m.iter().map(|level| level.min(2.0 * below_top)).collect();
     lower.add(Mark::line(q, &clipped).label(&state.phase()));
     Figure::new("").panel(whole.aspect(1.2)).panel(lower.aspect(1.2))
@@ -198,17 +214,18 @@ fn optimality_figure(state: &Equilibrium, q: &[f64], g: &[f64]) -> Figure {
         .mark(Mark::horizontal(0.0, "").solid())
         .mark(Mark::line(q, g).label("g"))
         .mark(Mark::points(&atoms, &vec![0.0; atoms.len()]).series(1).label("atoms"));
-    if state.pieces().len() < 2 || humps <= 0.0 {
-        return Figure::new("").panel(linear);
+    let Some((low, high)) = close_up(state) else { return Figure::new("").panel(linear) };
+    // The humps differ by orders of magnitude, so the lower ones get a scale of their own.
+    let upper =
+        q.partition_point(|&q| q <= state.nodes()[1])..q.partition_point(|&q| q < state.q_max());
+    let hump = extent(g.get(upper).unwrap_or_default()).1;
+    let near = if hump > 0.0 { 2.5 * hump } else { g[q.partition_point(|&q| q < low).max(1) - 1] };
+    let mut close = linear.clone().x_range(low, high).aspect(1.2);
+    close.y.label = "g(q), close up".into();
+    if near > 0.0 {
+        close = close.y_range(-0.08 * near, near);
     }
-    // Humps differ by orders of magnitude. Zeros are drawn off the foot of the axis.
-    let floor = 1e-9 * top;
-    let raised: Vec<f64> = g.iter().map(|g| g.max(0.1 * floor)).collect();
-    let logarithmic = overlap_panel(state, "g(q), logarithmic")
-        .log_y()
-        .y_range(floor, 3.0 * top)
-        .mark(Mark::line(q, &raised).label("g"));
-    Figure::new("").panel(linear.aspect(1.2)).panel(logarithmic.aspect(1.2))
+    Figure::new("").panel(linear.aspect(1.2)).panel(close)
 }
 
 fn thermodynamics(run: &mut Run, statics: &Statics, state: &Equilibrium, scale: f64) -> Flow {
@@ -233,37 +250,33 @@ fn thermodynamics(run: &mut Run, statics: &Statics, state: &Equilibrium, scale: 
         return Ok(());
     }
 
-    let mut figure = Figure::new("");
-    let annealed: [fn(f64, f64) -> f64; 3] =
-        [|beta, _| 0.5 * beta * beta, |beta, scale| -beta * scale, |beta, _| -0.5 * beta * beta];
-    let panels = [
-        ("free_energy", "free energy F", state.free_energy.value),
-        ("energy", "energy −F′", state.energy.value * scale),
-        ("entropy", "entropy", state.entropy.value),
-    ];
-    for ((column, label, current), annealed) in panels.into_iter().zip(annealed) {
-        let mut panel = Panel::new("β", label).aspect(0.9);
-        let annealed: Vec<f64> = typed.iter().map(|beta| annealed(beta * scale, scale)).collect();
-        let reference = Mark::line(&typed, &annealed).colour(Colour::Muted).dashed().fit(false);
-        panel.add(reference.label("annealed, F = β²/2"));
-        panel.add(curves.line(column, "equilibrium", 0));
-        add_rules(
-            &mut panel,
-            &[(statics.beta_d().value / scale, "β_{d}"), (beta_s / scale, "β_{s}")],
-        );
-        if column == "energy" {
-            panel.add(Mark::horizontal(-statics.ground_state()?.value * scale, "−E_{0}").fit(true));
-        }
-        if beta.is_finite() {
-            panel.add(Mark::point(beta / scale, current).series(1));
-            panel.handles.push(knob("beta", beta / scale, linear.then_some(last_linear / scale)));
-        }
-        if !linear {
-            panel = if column == "free_energy" { panel.log_x().log_y() } else { panel.log_x() };
-        }
-        figure = figure.panel(panel);
+    let mut axes = Panel::new("β", "").aspect(1.15);
+    add_rules(&mut axes, &[(statics.beta_d().value / scale, "β_{d}"), (beta_s / scale, "β_{s}")]);
+    if beta.is_finite() {
+        axes.handles.push(knob("beta", beta / scale, linear.then_some(last_linear / scale)));
     }
-    run.report.figure("thermodynamics", figure);
+    let mut panels = [axes.clone(), axes];
+    let annealed = |beta: f64| [0.5 * beta * beta, -beta * scale, -0.5 * beta * beta];
+    let quantities = [
+        ("free_energy", "F", state.free_energy.value),
+        ("energy", "energy −F′", state.energy.value * scale),
+        ("entropy", "entropy F − βF′", state.entropy.value),
+    ];
+    for (series, (column, label, current)) in quantities.into_iter().enumerate() {
+        let panel = &mut panels[series.min(1)];
+        let annealed: Vec<f64> = typed.iter().map(|beta| annealed(beta * scale)[series]).collect();
+        let reference = Mark::line(&typed, &annealed).colour(Colour::Muted).dotted().fit(false);
+        panel.add(reference.label("annealed"));
+        panel.add(curves.line(column, label, series));
+        panel.add(Mark::point(beta / scale, current).series(series));
+    }
+    let [mut left, mut right] = panels;
+    (left.y.label, right.y.label) = ("free energy F".into(), "energy and entropy, per spin".into());
+    right.add(Mark::horizontal(-statics.ground_state()?.value * scale, "−E_{0}").fit(true));
+    if !linear {
+        (left, right) = (left.log_x().log_y(), right.log_x());
+    }
+    run.report.figure("thermodynamics", Figure::new("").panel(left).panel(right));
     Ok(())
 }
 
