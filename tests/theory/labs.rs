@@ -180,6 +180,12 @@ fn the_ends_of_every_range_give_numbers_and_figures() {
         for (xi, query) in mixtures.iter().flat_map(|xi| queries.iter().map(move |q| (xi, q))) {
             let report = with_every_figure(lab, &format!("xi={xi}&{query}"), 1);
             assert_eq!(report.figures.len(), labs::find(lab).unwrap().figures.len());
+            // Only a missing crossing and the error of a single sample may be blank in a table.
+            for (name, column) in report.tables.iter().flat_map(|table| &table.columns) {
+                let may_lack = name == "beta_high" || name.ends_with("_error");
+                let is_full = (0..column.rows()).all(|row| column.get(row) != Value::Null);
+                assert!(is_full || may_lack, "column {name} of lab={lab}&xi={xi}&{query}");
+            }
             for (name, value) in report.values.iter().chain(&report.errors) {
                 let may_lack = ["beta_xi", "beta_low", "beta_high"].contains(&name.as_str());
                 let is_sound = match value {
@@ -196,7 +202,7 @@ fn the_ends_of_every_range_give_numbers_and_figures() {
 #[test]
 fn what_cannot_be_computed_is_refused_or_explained() {
     let refusal = run("lab=hessian&n=10000&samples=100000").err().unwrap();
-    assert!(refusal.parameter == "samples" && refusal.message.contains("2000 samples"));
+    assert!(refusal.parameter == "samples" && refusal.message.contains("10000 samples"));
     assert_eq!(run("lab=rates&u=-1e300").err().unwrap().parameter, "u");
     let too_deep = run("lab=bounds&xi=x^4&b=1.79").unwrap();
     assert_eq!(too_deep.find_value("aggregate"), Some(&Value::Null));

@@ -67,8 +67,11 @@ impl Chord {
         ]
     }
 
-    /// The optimality function g(q).
+    /// The optimality function g(q), above `low`. It is infinite at β = 0, where ψ vanishes.
     pub fn optimality(&self, marginal: &Marginal, q: f64) -> f64 {
+        if self.ends[1] == 0.0 {
+            return f64::INFINITY;
+        }
         let (cover, obstacle) = self.cover_and_obstacle(marginal, q);
         (q - self.low) * (q - self.low) * (cover - obstacle)
     }

@@ -240,11 +240,11 @@ impl Setting {
             ("low_temperature", "Corollary 11: leading terms".into()),
         ];
         let betas = curves.column("beta");
-        let gap = self.bounds.arrhenius().value.abs().max(1e-9) * self.scale;
+        let gap = self.bounds.arrhenius().value.abs() * self.scale;
         let dip = extent(curves.column("fixed_temperature")).0;
         let (whole, per_beta) = match self.beta_xi {
             Some(_) => ([1.2 * dip, -4.0 * dip], [-0.6 * gap, 1.4 * gap]),
-            None => ([-10.0, 2.0], [-3.0 * gap, 0.6 * gap]),
+            None => ([-10.0, 2.0], [-3.0, 0.6].map(|end| end * gap.max(1e-3 * self.scale))),
         };
         let panel =
             |label, [low, high]: [f64; 2]| self.beta_panel(curves, label).y_range(low, high);

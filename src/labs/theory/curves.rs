@@ -44,7 +44,7 @@ impl Curves {
 
 /// Draws a rule at each place. Places that agree to rounding share one rule and one name.
 pub fn add_rules(panel: &mut Panel, rules: &[(f64, &str)]) {
-    let same = |a: f64, b: f64| (a - b).abs() <= 1e-11 * a.abs();
+    let same = |a: f64, b: f64| (a - b).abs() <= 1e-14 * a.abs();
     for (i, &(at, _)) in rules.iter().enumerate() {
         if !rules[..i].iter().any(|earlier| same(earlier.0, at)) {
             let names: Vec<&str> = rules.iter().filter(|r| same(r.0, at)).map(|r| r.1).collect();

@@ -67,7 +67,7 @@ pub static LAB: Lab = Lab {
 };
 
 /// The most of `n` times `samples`: about ten seconds on one core.
-const MOST_ROWS: usize = 20_000_000;
+const MOST_ROWS: usize = 100_000_000;
 const ROWS_PER_JOB: usize = 100_000;
 const BINS: usize = 60;
 
@@ -129,7 +129,7 @@ impl Job for Survey {
     fn seconds(&self) -> f64 {
         let passes =
             30 + self.edges.len() + 2 * self.energies.len() + 80 * usize::from(self.lowest);
-        2e-9 * (self.n * self.count) as f64 * passes as f64
+        1e-9 * (self.n * self.count) as f64 * passes as f64
     }
 }
 
@@ -178,7 +178,8 @@ fn run(params: &Params, run: &mut Run) -> Flow {
     let (mixture, n, count) = (params.mixture(), params.count("n"), params.count("samples"));
     if count > MOST_ROWS / n {
         let fit = MOST_ROWS / n;
-        let why = format!("n times samples is at most 20 million, so n = {n} allows {fit} samples");
+        let why =
+            format!("n times samples is at most 100 million, so n = {n} allows {fit} samples");
         return Err(Refusal::new("samples", why).into());
     }
     let survey = Survey {

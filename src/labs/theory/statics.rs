@@ -207,9 +207,11 @@ fn optimality_figure(state: &Equilibrium, q: &[f64], g: &[f64]) -> Figure {
     let height_below = |end: f64| extent(&g[..q.partition_point(|&q| q <= end)]).1;
     let humps = height_below(state.q_max());
     let height = if humps > 0.0 { 1.3 * humps } else { height_below(0.9 + 0.1 * state.q_max()) };
-    let top = if height > 0.0 { height } else { 1.0 };
+    let top = if height > 0.0 && height.is_finite() { height } else { 1.0 };
+    let title = if height.is_infinite() { "At β = 0, g is infinite for every q > 0" } else { "" };
     let atoms: Vec<f64> = state.atoms().iter().map(|atom| atom.0).collect();
     let linear = overlap_panel(state, "g(q), nowhere negative")
+        .title(title)
         .y_range(-0.08 * top, top)
         .mark(Mark::horizontal(0.0, "").solid())
         .mark(Mark::line(q, g).label("g"))
