@@ -157,7 +157,7 @@ impl Bounds {
         0.5 * (libm::log(beta) + 1.0) + self.determinant_gain()
     }
 
-    /// The bounds at a finite β whose free energy is known, with the cut of Theorem 10 at depth `b`.
+    /// The bounds at a finite β of known free energy, with the cut of Theorem 10 at depth `b`.
     pub fn exponents(&self, beta: f64, b: f64, free_energy: f64) -> Exponents {
         let fixed_temperature = free_energy - beta * self.e1.value;
         Exponents {

@@ -2,7 +2,7 @@
 //!
 //! Because v_ξ² < ξ″(1), each supremum over the shift ω is that of a strictly concave function, and
 //! its stationary point solves a linear equation inside the semicircle and a quadratic one outside.
-//! So every rate here is in closed form, and nothing divides by v_ξ², which vanishes in the pure limit.
+//! So each is in closed form, with no division by v_ξ², which vanishes in the pure limit.
 
 use super::mixture::Mixture;
 use crate::math::quadrature::{Estimate, integrate};

@@ -40,7 +40,7 @@ fn the_second_difference_matrix_has_its_known_spectrum() {
 
 #[test]
 fn small_determinants_have_the_moments_of_equation_66() {
-    // At N = 3, det = (a − s)(d − s) − b², with Var a = Var d = 2κ, Var b = κ = ξ″/N and the shift s.
+    // At N = 3, det = (a − s)(d − s) − b², with Var a = Var d = 2κ and Var b = κ = ξ″/N.
     let (xi, u) = (mixture(&[(4, 0.9), (12, 0.1)]), -0.7);
     let law = HessianLaw::new(&xi, 3);
     let determinant = |sample: &Hessian| {

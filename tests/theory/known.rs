@@ -1,4 +1,4 @@
-//! Values from independent solvers: the definitions by brute force, and a minimisation on 260 atoms.
+//! Values from independent solvers: the definitions by brute force, and a minimum over 260 atoms.
 
 /// What is known of one mixture.
 pub struct Known {

@@ -53,7 +53,7 @@ impl Equilibrium {
         let (q_max, susceptibility) = (support.nodes[top], ends[top - 1].values[1]);
         let above = susceptibility * susceptibility * marginal.moments(q_max, 1.0)[0];
 
-        // The depth is ∫ ξ″ψ. On each piece that equals ∫ 1/ψ, so the pieces drop out of the entropy.
+        // The depth is ∫ ξ″ψ. On each piece that equals ∫ 1/ψ, so they drop out of the entropy.
         let mut depth = above / beta;
         let mut levels = vec![[0.0, beta]; top + 1];
         let mut narrowest = 1.0_f64;
@@ -167,7 +167,7 @@ impl Equilibrium {
     }
 
     /// The Parisi measure at a finite β, with `count` atoms for each interval of the support.
-    /// Each step of m is the mean of the true m over its width, so the error in F is of order count⁻⁴.
+    /// Each step is the mean of the true m over its width, so F errs by order count⁻⁴.
     pub fn law(&self, statics: &Statics, count: usize) -> OverlapLaw {
         let (mut overlaps, mut levels) = (vec![0.0], vec![0.0]);
         for (index, q) in self.samples(count) {

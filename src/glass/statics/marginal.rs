@@ -1,6 +1,6 @@
 //! The marginal curve φ = ξ″^(−1/2), whose shape decides which supports are possible.
 //!
-//! The support is continuous only where φ is concave, and each gap spans a place where it is convex.
+//! The support is continuous only where φ is concave, and each gap spans a convex place.
 
 use crate::glass::mixture::Mixture;
 use crate::math::roots::{minimum, root};
@@ -41,8 +41,8 @@ impl Marginal {
     }
 
     /// The means of ξ″ over `low..high` against the weights that fall linearly from each end:
-    /// the divided differences `ξ[a,a,b]` and `ξ[a,b,b]`. Horner's rule adds only positive terms, so
-    /// they keep their digits however narrow the interval is.
+    /// the divided differences `ξ[a,a,b]` and `ξ[a,b,b]`. Horner's rule adds only positive terms,
+    /// so they keep their digits however narrow the interval is.
     pub fn moments(&self, low: f64, high: f64) -> [f64; 2] {
         let (mut value, mut secant, mut moments) = (0.0, 0.0, [0.0; 2]);
         for coefficient in self.coefficients.iter().rev() {

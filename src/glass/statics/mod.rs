@@ -26,7 +26,7 @@ use crate::math::overlap::OverlapLaw;
 use crate::math::quadrature::Estimate;
 use crate::math::roots::{Minimum, global_minimum};
 
-/// The relative size of the violations of the optimality condition that a certified minimiser may have.
+/// The relative tolerance to which a certified minimiser meets the optimality condition.
 pub const TOLERANCE: f64 = 1e-11;
 
 /// The relative rounding error of energies and transition temperatures.
@@ -89,9 +89,13 @@ impl Statics {
         Ok(Estimate { value: -energy.value, ..energy })
     }
 
-    /// The certified minimiser at `beta`, which is at least 0 and may be infinite.
+    /// The certified minimiser at `beta`, which may be infinite.
+    ///
+    /// # Panics
+    /// If `beta` is negative or NaN.
     pub fn solve(&self, beta: f64) -> Result<Equilibrium, Uncertified> {
         const MOST_ATTEMPTS: usize = 300;
+        assert!(beta >= 0.0, "beta must be 0 or more");
         let beta_s = self.beta_s();
         if beta <= beta_s.value + beta_s.error {
             return Ok(Equilibrium::paramagnet(beta));

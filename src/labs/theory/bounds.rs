@@ -150,7 +150,10 @@ impl Setting {
         if exponents.fixed_temperature <= 0.0 {
             report.note("At this β, F ≤ βE₁: Theorems 9 and 10 and Corollary 11 say nothing.");
         }
-        report.note("Theorem 10 and Corollary 11 are leading terms, not certified bounds: their C, b* and β₀ are unknown.");
+        report.note(
+            "Theorem 10 and Corollary 11 are leading terms, not certified bounds: their C, b* and \
+             β₀ are unknown.",
+        );
 
         let (Some(aggregate), Some(conductance)) =
             (exponents.aggregate, bounds.conductance(beta, b))
