@@ -26,11 +26,11 @@ pub(crate) fn force_and_noise(beta: f64) -> (f64, f64) {
 pub struct Stiffness(pub f64);
 
 impl Stiffness {
-    /// The upper edge of the spectrum of (66) in the deepest wells, with room for its fluctuations
-    /// at this N. The edge is 4√ξ″(1) in marginal wells, and rises slowly with the degree below.
-    pub fn of_mixture(mixture: &Mixture, n: usize) -> Self {
-        let depth = 3.75 + 0.25 * libm::log(mixture.derivative(1, 1.0));
-        Self(depth * mixture.derivative(2, 1.0).sqrt() * (1.0 + 0.5 / (n as f64).sqrt()))
+    /// The upper edge of the spectrum of (66) in the deepest wells. It is 4√ξ″(1) in marginal
+    /// wells, and rises slowly with the degree below them. At small N most wells are softer.
+    pub fn of_mixture(mixture: &Mixture) -> Self {
+        let depth = 4.0 + 0.25 * libm::log(mixture.derivative(1, 1.0));
+        Self(depth * mixture.derivative(2, 1.0).sqrt())
     }
 
     /// The fastest rate of relaxation. Diffusion on the sphere alone has a rate near 1.
@@ -47,7 +47,7 @@ impl Stiffness {
 
     /// A round step that heats even the stiffest mode by at most 5%.
     pub fn safe_step(self, beta: f64) -> f64 {
-        let bound = (0.1 / self.rate(beta)).min(0.01);
+        let bound = (0.1 / self.rate(beta)).min(if beta.is_finite() { 0.01 } else { 1.0 });
         let decade = libm::exp10((-libm::log10(bound)).ceil()).round();
         let digit = [5.0, 2.0].into_iter().find(|digit| digit / decade <= bound);
         digit.unwrap_or(1.0) / decade

@@ -24,8 +24,9 @@ const CELLS: [usize; 3] = [2, 3, 4];
 
 /// Bounds on what extrapolation cannot see: the interpolation, and the part of the error that is not
 /// smooth in the step. The tests hold them against finer grids and exact solutions.
-const ENERGY_FLOOR: f64 = 1e-5;
-const TWO_TIME_FLOOR: f64 = 3e-5;
+const ENERGY_FLOOR: f64 = 3e-5;
+const OVERLAP_FLOOR: f64 = 5e-5;
+const RESPONSE_FLOOR: f64 = 2e-4;
 
 /// The points of each interpolation.
 const STENCIL: usize = 6;
@@ -73,7 +74,7 @@ impl MeanField {
         let (force, noise) = force_and_noise(beta);
         let curvature = mixture.derivative(2, 1.0);
         let kernel_decay = 2.0 + mixture.derivative(3, 1.0) / curvature;
-        1.5 / (noise * kernel_decay + 2.0 * force * curvature.sqrt())
+        1.0 / (noise * kernel_decay + 2.0 * force * curvature.sqrt())
     }
 
     /// Takes at most `count` steps on each grid towards time `t`, and says whether it is reached.
@@ -109,14 +110,13 @@ impl MeanField {
         let ratio = if t > 0.0 { s / t } else { 1.0 };
         let on_ray = |row: &Row, part: usize| {
             let s = ratio * row.time;
-            let above = row.waits.partition_point(|&wait| wait < s);
-            let end = (above + STENCIL / 2).max(STENCIL).min(row.waits.len());
-            let around = end.saturating_sub(STENCIL)..end;
-            interpolate(s, around, &|j| row.waits[j], &|j| row.values[j].as_array()[part])
+            let nodes = stencil(&row.waits, s);
+            let value = |k: usize| row.values[nodes[k]].as_array()[part];
+            interpolate(s, 0..nodes.len(), &|k| row.waits[nodes[k]], &value)
         };
         let force = self.force;
-        let overlap = self.extrapolate(t, TWO_TIME_FLOOR, &|row| on_ray(row, 0));
-        (overlap, self.extrapolate(t, TWO_TIME_FLOOR, &|row| force * on_ray(row, 1)))
+        let overlap = self.extrapolate(t, OVERLAP_FLOOR, &|row| on_ray(row, 0));
+        (overlap, self.extrapolate(t, RESPONSE_FLOOR, &|row| force * on_ray(row, 1)))
     }
 
     /// A quantity at time `t` and step zero. Its error is the change from the two finest grids'
@@ -132,6 +132,27 @@ impl MeanField {
         let from = |grid: usize| interpolate(0.0, grid..CELLS.len(), &squared_step, &|i| values[i]);
         Estimate { value: from(0), error: floor + (from(0) - from(1)).abs() }
     }
+}
+
+/// The nodes nearest to `x`, no closer to each other than the two around it. Crowded nodes on one
+/// side would magnify the kinks that the error has where the step changes.
+fn stencil(nodes: &[f64], x: f64) -> Vec<usize> {
+    let mut high = nodes.partition_point(|&node| node < x).max(1).min(nodes.len() - 1);
+    let Some(mut low) = high.checked_sub(1) else { return vec![0] };
+    let spacing = 0.99 * (nodes[high] - nodes[low]);
+    let mut chosen = vec![low, high];
+    while chosen.len() < STENCIL {
+        let below = (0..low).rev().find(|&j| nodes[low] - nodes[j] > spacing);
+        let above = (high..nodes.len()).find(|&j| nodes[j] - nodes[high] > spacing);
+        (low, high) = match (below, above) {
+            (Some(below), Some(above)) if x - nodes[below] < nodes[above] - x => (below, high),
+            (_, Some(above)) => (low, above),
+            (Some(below), None) => (below, high),
+            (None, None) => break,
+        };
+        chosen.push(if chosen.contains(&low) { high } else { low });
+    }
+    chosen
 }
 
 /// The polynomial through some points, at `x`.
