@@ -3,6 +3,7 @@
 pub mod digits;
 pub mod expression;
 pub mod grid;
+pub(crate) mod lanes;
 pub mod linear;
 pub mod minimise;
 pub mod overlap;

@@ -18,7 +18,11 @@ fn energies_match_independent_solvers() {
         (&[(4, 1.0)], 2.5, &[(1.0, -1.2983473), (5.0, -1.4406697)]),
         (&[(4, 0.9), (12, 0.1)], 1.5, &[(1.0, -1.0932104), (5.0, -1.2691899)]),
         // Computed with DYNAMITE (DMFT-evolution/DYNAMITE).
-        (&[(3, 0.5), (4, 0.5)], f64::INFINITY, &[(1.0, -1.2725471), (5.0, -1.549664), (10.0, -1.60198)]),
+        (
+            &[(3, 0.5), (4, 0.5)],
+            f64::INFINITY,
+            &[(1.0, -1.2725471), (5.0, -1.549664), (10.0, -1.60198)],
+        ),
     ];
     for (terms, beta, energies) in cases {
         let mut theory = MeanField::new(&mixture(terms), beta);

@@ -8,7 +8,10 @@ const NEVER: f64 = f64::INFINITY;
 #[test]
 fn a_median_needs_fewer_than_forty_percent_censored() {
     let times = PassageTimes::new(&[4.0, NEVER, 1.0, 2.0, NEVER, 3.0]);
-    assert_eq!((times.median(), times.quantile(0.25), times.quantile(0.75)), (Some(3.5), 2.25, NEVER));
+    assert_eq!(
+        (times.median(), times.quantile(0.25), times.quantile(0.75)),
+        (Some(3.5), 2.25, NEVER)
+    );
     let times = PassageTimes::new(&[4.0, NEVER, 1.0, 2.0, NEVER]);
     assert_eq!((times.median(), times.censored()), (None, 0.4));
 }

@@ -104,8 +104,7 @@ fn at_n_3_the_energies_follow_the_gibbs_law() {
     let mut shares = [0.0; BINS];
     for _ in 0..100_000 {
         ensemble.advance(&kernel, 100);
-        ensemble.take_energies(&kernel);
-        for energy in ensemble.take_energies(&kernel) {
+        for energy in ensemble.energies(&kernel) {
             shares[bin(energy)] += 0.25 / 100_000.0;
         }
     }
@@ -165,9 +164,8 @@ fn the_predicted_stiffness_is_that_of_the_stiffest_wells() {
         (&[(30, 1.0)], 3),
     ];
     for (terms, n) in cases {
-        let measure = |sample| {
-            surveyed(&Hamiltonian::random(mixture(terms), n, 1, sample).unwrap().kernel())
-        };
+        let measure =
+            |sample| surveyed(&Hamiltonian::random(mixture(terms), n, 1, sample).unwrap().kernel());
         let stiffest = (0..6).map(measure).fold(0.0, f64::max);
         let ratio = stiffest / Stiffness::of_mixture(&mixture(terms)).0;
         let least = if n > 10 { 0.85 } else { 0.6 };

@@ -77,7 +77,8 @@ impl StiffnessSurvey {
         self.looks += 1;
         let key = Self::key(self.looks);
         let here = largest_curvature(kernel, &self.walker.coordinates(kernel), key);
-        self.stiffness.0 = self.stiffness.0.max(here);
+        // Only an overflow gives NaN.
+        self.stiffness.0 = self.stiffness.0.max(if here.is_nan() { f64::INFINITY } else { here });
         if self.looks.is_multiple_of(Self::LOOKS_PER_DESCENT) {
             self.walker = Walker::uniform(kernel, key.with(0).stream());
         } else {

@@ -4,8 +4,8 @@ use wide::f32x4;
 
 use super::noise::Noise;
 use super::step::{Step, force_and_noise};
-use crate::glass::hamiltonian::lanes::{occupied, splat};
 use crate::glass::hamiltonian::{Kernel, Layout, Workspace};
+use crate::math::lanes::{occupied, splat};
 use crate::math::random::Stream;
 
 /// Where all the systems of an [`Ensemble`] were at some time.
@@ -98,14 +98,16 @@ impl Ensemble {
         (taken, overlaps.to_array())
     }
 
-    /// The mean of H/N over the points left since the last call; with no step since, H/N here.
-    pub fn take_energies(&mut self, kernel: &Kernel) -> [f64; 4] {
-        if self.steps_summed == 0.0 {
-            self.evaluate(kernel);
-        }
-        let count = std::mem::take(&mut self.steps_summed);
-        let sums = std::mem::take(&mut self.energy_sums);
-        sums.map(|sum| kernel.energy(sum / count) / kernel.n() as f64)
+    /// H/N here.
+    pub fn energies(&mut self, kernel: &Kernel) -> [f64; 4] {
+        let reduced = kernel.evaluate(&self.position.0, &mut self.workspace).to_array();
+        reduced.map(|reduced| kernel.energy(reduced.into()) / kernel.n() as f64)
+    }
+
+    /// The sum of H/N over every point that a step has left.
+    pub fn energy_totals(&self, kernel: &Kernel) -> [f64; 4] {
+        let per_spin = self.steps_summed / kernel.n() as f64;
+        self.energy_sums.map(|sum| kernel.energy(sum / self.steps_summed.max(1.0)) * per_spin)
     }
 
     /// Where the systems are.
@@ -128,17 +130,13 @@ impl Ensemble {
         (kernel.layout().reduce(sum) / splat(kernel.n() as f32)).to_array()
     }
 
-    #[inline(always)]
-    fn evaluate(&mut self, kernel: &Kernel) {
+    #[inline(never)]
+    fn step(&mut self, kernel: &Kernel) {
         let [a, b, c, d] = kernel.evaluate(&self.position.0, &mut self.workspace).to_array();
         let [w, x, y, z] = self.energy_sums;
         self.energy_sums = [w + a as f64, x + b as f64, y + c as f64, z + d as f64];
         self.steps_summed += 1.0;
-    }
 
-    #[inline(never)]
-    fn step(&mut self, kernel: &Kernel) {
-        self.evaluate(kernel);
         let (layout, position) = (kernel.layout(), self.position.0.as_mut_slice());
         let groups = position.len();
         let (noise, gradient) = (&self.noise.draw()[..groups], &self.workspace.gradient[..groups]);

@@ -1,15 +1,14 @@
 //! Gaussian noise, eight numbers at a time.
 //!
 //! At small N a scalar generator would cost as much as the gradient. This one is Box–Muller over
-//! four xoshiro128+ generators, with its own series for the logarithm and the sine, because those
-//! of `wide` use fused products on some targets and not on others.
+//! four xoshiro128+ generators.
 
-use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_4, LN_2};
+use std::f32::consts::FRAC_PI_4;
 
 use wide::bytemuck::cast;
-use wide::{f32x4, i32x4, u32x4};
+use wide::{f32x4, u32x4};
 
-use crate::glass::hamiltonian::lanes::{FOUR_ZEROS, splat};
+use crate::math::lanes::{FOUR_ZEROS, cubic, log, next_bits, splat};
 use crate::math::random::Stream;
 
 const TWO_TO_THE_31: f32 = 2_147_483_648.0;
@@ -49,31 +48,6 @@ impl Noise {
     }
 }
 
-/// One step of xoshiro128+ in each lane.
-#[inline(always)]
-fn next_bits([a, b, c, d]: &mut [u32x4; 4]) -> u32x4 {
-    let (result, shifted) = (*a + *d, *b << 9);
-    *c ^= *a;
-    *d ^= *b;
-    *b ^= *c;
-    *a ^= *d;
-    *c ^= shifted;
-    *d = (*d << 11) | (*d >> 21);
-    result
-}
-
-/// log x = e log 2 + 2 artanh((m − 1)/(m + 1)), for x = 2^e m with m between 1/√2 and √2.
-#[inline(always)]
-fn log(x: f32x4) -> f32x4 {
-    let lowest: i32x4 = cast(splat(FRAC_1_SQRT_2));
-    let offset = cast::<f32x4, i32x4>(x) - lowest;
-    let exponent: i32x4 = offset >> 23;
-    let mantissa: f32x4 = cast(offset - (exponent << 23) + lowest);
-    let s = (mantissa - f32x4::ONE) / (mantissa + f32x4::ONE);
-    let series = cubic(s * s, [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0]);
-    f32x4::from_i32x4(exponent) * splat(LN_2) + s * series
-}
-
 /// The cosine and sine of 4x, from Taylor series at |x| ≤ π/4.
 #[inline(always)]
 fn quadruple_angle(x: f32x4) -> (f32x4, f32x4) {
@@ -82,9 +56,4 @@ fn quadruple_angle(x: f32x4) -> (f32x4, f32x4) {
     let cos = f32x4::ONE + z * cubic(z, [-0.5, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40_320.0]);
     let (cos, sin) = (cos * cos - sin * sin, (sin + sin) * cos);
     (cos * cos - sin * sin, (sin + sin) * cos)
-}
-
-#[inline(always)]
-fn cubic(z: f32x4, [a, b, c, d]: [f32; 4]) -> f32x4 {
-    ((z * splat(d) + splat(c)) * z + splat(b)) * z + splat(a)
 }

@@ -26,8 +26,12 @@ impl Walker {
     /// steps that is H/N here.
     pub fn advance(&mut self, kernel: &Kernel, step: Step, count: usize) -> f64 {
         self.0.set_step(kernel, 0, step);
+        let before = self.0.energy_totals(kernel)[0];
         self.0.advance(kernel, count);
-        self.0.take_energies(kernel)[0]
+        match count {
+            0 => self.0.energies(kernel)[0],
+            _ => (self.0.energy_totals(kernel)[0] - before) / count as f64,
+        }
     }
 
     /// Where the walker is.

@@ -4,10 +4,11 @@ use std::mem::take;
 
 use wide::f32x4;
 
+use super::Layout;
 use super::Monomials;
-use super::lanes::{Layout, scalars, scalars_mut, splat, zeros};
 use super::products::{Factor, Level, Products, table_sizes};
 use super::staircase::Staircase;
+use crate::math::lanes::{scalars, scalars_mut, splat, zeros};
 
 /// The couplings of one [`Hamiltonian`](super::Hamiltonian), or of four side by side, packed for
 /// the dynamics.

@@ -5,7 +5,7 @@
 //! dynamics.
 
 mod kernel;
-pub(crate) mod lanes;
+mod layout;
 mod monomials;
 mod products;
 mod staircase;
@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use kernel::Kernel;
 pub(crate) use kernel::Workspace;
-pub use lanes::Layout;
+pub use layout::Layout;
 pub use monomials::Monomials;
 
 use super::mixture::Mixture;

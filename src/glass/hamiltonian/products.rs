@@ -6,7 +6,7 @@
 
 use wide::f32x4;
 
-use super::lanes::{occupied, scalars, scalars_mut, zeros};
+use crate::math::lanes::{occupied, scalars, scalars_mut, zeros};
 
 /// `sizes[k][j]` is `slots` times the number of monomials of degree k in the variables 0..=j.
 pub(super) fn table_sizes(n: usize, degree: usize, slots: usize) -> Vec<Vec<usize>> {

@@ -8,8 +8,9 @@
 
 use wide::f32x4;
 
-use super::lanes::{FOUR_ZEROS, Layout, splat, totals};
+use super::Layout;
 use super::products::Level;
+use crate::math::lanes::{FOUR_ZEROS, splat, totals};
 
 /// Four rows by one group of lanes.
 type Tile = [f32x4; 4];

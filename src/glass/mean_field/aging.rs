@@ -9,6 +9,8 @@ use crate::math::roots::root;
 pub struct Aging {
     /// The plateau q of the overlap, at which the states are marginal: β² ξ″(q) (1 − q)² = 1.
     pub overlap: f64,
+    /// The response within one state, β (1 − q).
+    pub response: f64,
     /// The energy of those states.
     pub energy: f64,
     /// The slope of response against overlap below the plateau, 1/T_eff = β (p − 2)(1 − q)/q.
@@ -32,6 +34,6 @@ impl Aging {
         // β (1 − q^p), written so that it holds at β = ∞ too.
         let within_state = response(overlap) * (0..degree).map(|k| power(overlap, k)).sum::<f64>();
         let energy = -within_state - effective_beta * mixture.value(overlap);
-        Some(Self { overlap, energy, effective_beta })
+        Some(Self { overlap, response: response(overlap), energy, effective_beta })
     }
 }

@@ -1,37 +1,11 @@
-//! Arrays of `f32` in groups of four, padded with zeros.
+//! Single-precision numbers in groups of four, with the same bits on every target.
+//!
+//! The logarithm is written here because that of `wide` uses fused products on some targets only.
 
-use serde::{Deserialize, Serialize};
-use wide::{bytemuck, f32x4};
+use std::f32::consts::{FRAC_1_SQRT_2, LN_2};
 
-/// What the four lanes of a vector hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Layout {
-    /// Four neighbouring numbers of one system.
-    Single,
-    /// The same number of four systems, whose couplings may differ. At small N this shares the
-    /// cost of the short loops, and wastes no lane on padding.
-    Replicas,
-}
-
-impl Layout {
-    /// The number of systems. Number i of system s is at `i * slots + s`.
-    #[inline(always)]
-    pub fn slots(self) -> usize {
-        match self {
-            Self::Single => 1,
-            Self::Replicas => 4,
-        }
-    }
-
-    /// Finishes a sum: every lane gets the total of its own system.
-    #[inline(always)]
-    pub(crate) fn reduce(self, parts: f32x4) -> f32x4 {
-        match self {
-            Self::Single => totals([parts, parts, parts, parts]),
-            Self::Replicas => parts,
-        }
-    }
-}
+use wide::bytemuck::{self, cast};
+use wide::{f32x4, i32x4, u32x4};
 
 /// `x` in every lane. When optimising for size, `wide`'s own `splat` becomes a loop over memory.
 #[inline(always)]
@@ -75,4 +49,35 @@ pub(crate) fn totals([a, b, c, d]: [f32x4; 4]) -> f32x4 {
     let first = a.interleave_low(c) + a.interleave_high(c);
     let second = b.interleave_low(d) + b.interleave_high(d);
     first.interleave_low(second) + first.interleave_high(second)
+}
+
+/// One step of xoshiro128+ in each lane.
+#[inline(always)]
+pub(crate) fn next_bits([a, b, c, d]: &mut [u32x4; 4]) -> u32x4 {
+    let (result, shifted) = (*a + *d, *b << 9);
+    *c ^= *a;
+    *d ^= *b;
+    *b ^= *c;
+    *a ^= *d;
+    *c ^= shifted;
+    *d = (*d << 11) | (*d >> 21);
+    result
+}
+
+/// log x = e log 2 + 2 artanh((m − 1)/(m + 1)), for x = 2^e m with m between 1/√2 and √2.
+#[inline(always)]
+pub(crate) fn log(x: f32x4) -> f32x4 {
+    let lowest: i32x4 = cast(splat(FRAC_1_SQRT_2));
+    let offset = cast::<f32x4, i32x4>(x) - lowest;
+    let exponent: i32x4 = offset >> 23;
+    let mantissa: f32x4 = cast(offset - (exponent << 23) + lowest);
+    let s = (mantissa - f32x4::ONE) / (mantissa + f32x4::ONE);
+    let series = cubic(s * s, [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0]);
+    f32x4::from_i32x4(exponent) * splat(LN_2) + s * series
+}
+
+/// a + bz + cz² + dz³.
+#[inline(always)]
+pub(crate) fn cubic(z: f32x4, [a, b, c, d]: [f32; 4]) -> f32x4 {
+    ((z * splat(d) + splat(c)) * z + splat(b)) * z + splat(a)
 }
