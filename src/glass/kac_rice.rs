@@ -1,1 +1,0 @@
-//! Kac–Rice at finite N.

@@ -1,1 +1,0 @@
-//! The landscape at N = 3.

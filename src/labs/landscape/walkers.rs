@@ -1,0 +1,89 @@
+//! Walkers on the globe: the Langevin dynamics in real time, outside the result.
+
+use serde::{Deserialize, Serialize};
+
+use super::model::Model;
+use crate::figure::{Colour, Gesture, Handle, Mark, Panel};
+use crate::glass::critical::Explorer;
+use crate::glass::dynamics::{Step, Stiffness, Walker};
+use crate::glass::surface::Projection;
+use crate::lab::*;
+use crate::math::linear::scaled;
+use crate::math::random::Key;
+
+/// A frame is this many steps, each at most this long, so that the eye can follow a walker.
+const STEPS: usize = 4;
+const LONGEST_STEP: f64 = 2.5e-4;
+/// The frames in the trail of a dropped walker, and the most such walkers.
+const TRAIL: usize = 45;
+const MAX_DROPS: usize = 6;
+
+/// An endless run of a crowd from uniform starts, and of walkers dropped at longitude and latitude.
+#[derive(Serialize, Deserialize)]
+pub struct Wander {
+    pub model: Model,
+    pub beta: f64,
+    pub crowd: usize,
+    pub drops: Vec<(f64, f64)>,
+}
+
+/// The crowd's positions, and then each dropped walker's trail.
+type Frame = Vec<Vec<f64>>;
+
+impl Job for Wander {
+    const NAME: &'static str = "walkers";
+    type Output = Frame;
+
+    async fn run(self, pace: Pace<Frame>) -> Result<Frame, Refusal> {
+        let kernel = self.model.hamiltonian.kernel();
+        // On the unit sphere the curvature is three times the paper's, and wells are steeper than most.
+        let stiffness = Stiffness(1.5 * Explorer::new(self.model.field()).curvature);
+        let dt = stiffness.safe_step(self.beta).min(LONGEST_STEP);
+        let step = Step { beta: self.beta * self.model.scale, dt };
+        let stream = |walker: usize| Key::new(0, "walkers").with(walker as u64).stream();
+        let mut walkers: Vec<_> =
+            (0..self.crowd).map(|k| Walker::uniform(&kernel, stream(k))).collect();
+        for &(longitude, latitude) in self.drops.iter().take(MAX_DROPS) {
+            let point =
+                Projection::Globe { longitude, latitude }.unproject([0.0; 2]).unwrap_or_default();
+            walkers.push(Walker::at(&kernel, &scaled(3f64.sqrt(), &point), stream(walkers.len())));
+        }
+        let mut frame = vec![Vec::new(); 1 + walkers.len() - self.crowd];
+        loop {
+            frame[0].clear();
+            for (index, walker) in walkers.iter_mut().enumerate() {
+                let trail = &mut frame[(index + 1).saturating_sub(self.crowd)];
+                if index >= self.crowd && trail.len() == 3 * TRAIL {
+                    trail.drain(..3);
+                }
+                trail.extend(walker.coordinates(&kernel));
+                walker.advance(&kernel, step, STEPS);
+            }
+            pace.frame(&frame).await;
+        }
+    }
+}
+
+/// Draws a `frame` on `panel`, on which a click then drops one more walker.
+pub fn draw(panel: &mut Panel, projection: Projection, frame: &Frame, drops: &[(f64, f64)]) {
+    for (index, points) in frame.iter().enumerate() {
+        let (mut heads, mut size, mut colour) = (&points[..], 0.62, Colour::White);
+        if index > 0 {
+            (heads, size, colour) = (&points[points.len() - 3..], 1.1, Colour::Series(2));
+            let [x, y] = projection.trace(points, true);
+            panel.add(Mark::line(&x, &y).colour(colour).weight(0.7));
+        }
+        let [x, y] = projection.trace(heads, false);
+        panel.add(Mark::points(&x, &y).colour(Colour::Black).weight(size + 0.25).opacity(0.7));
+        panel.add(Mark::points(&x, &y).colour(colour).weight(size));
+    }
+    let kept = &drops[drops.len().saturating_sub(MAX_DROPS - 1)..];
+    let earlier: String =
+        kept.iter().map(|(longitude, latitude)| format!("{longitude}:{latitude};")).collect();
+    panel.handles.push(Handle::click("drop a walker", move |gesture| {
+        let Gesture::Click { at } = gesture else { return Vec::new() };
+        let Some(point) = projection.unproject(at) else { return Vec::new() };
+        let [longitude, latitude] = Projection::angles(&point).map(f64::round);
+        vec![("drops".into(), format!("{earlier}{longitude}:{latitude}"))]
+    }));
+}
