@@ -24,10 +24,12 @@ pub struct Crossing {
     pub change: Change,
 }
 
-fn changes(low: (f64, &Row), high: (f64, &Row)) -> Vec<Change> {
+/// Only `phase` and booleans have boundaries; other texts merely restate them.
+fn changes(phase: Option<u32>, low: (f64, &Row), high: (f64, &Row)) -> Vec<Change> {
     let mut found = Vec::new();
     for (quantity, ((from, _), (to, _))) in (0..).zip(low.1.values.iter().zip(&high.1.values)) {
-        if from.is_class() && to.is_class() && from != to {
+        let bounded = Some(quantity) == phase || matches!(from, Value::Bool(_));
+        if bounded && from.is_class() && to.is_class() && from != to {
             let (from, to) = (from.clone(), to.clone());
             found.push(Change { quantity, low: low.0, high: high.0, from, to });
         }
@@ -41,6 +43,7 @@ pub struct Bisect {
     template: Template,
     point: Vec<Value>,
     axis: u32,
+    phase: Option<u32>,
     ends: [(f64, Row); 2],
     halvings: u32,
     integer: bool,
@@ -57,7 +60,7 @@ impl Job for Bisect {
         let mut above = vec![(high, self.halvings)];
         let mut found = Vec::new();
         while let Some((high, halvings)) = above.pop() {
-            let between = changes((low.0, &low.1), (high.0, &high.1));
+            let between = changes(self.phase, (low.0, &low.1), (high.0, &high.1));
             let middle = 0.5 * (low.0 + high.0);
             let middle = if self.integer { middle.floor() } else { middle };
             let divisible = middle != low.0 && middle != high.0;
@@ -91,6 +94,8 @@ pub fn find(request: &Request, grid: &Grid, template: &Template, run: &mut Run) 
     let refine = request.boundaries && grid.rows.iter().all(Option::is_some);
     // A map needs a boundary to within a pixel; a single curve can afford quotable digits.
     let halvings = if request.axes.len() == 1 { 20 } else { 6 };
+    let phase =
+        (0..).zip(request.lab.values).find(|entry| entry.1.name == "phase").map(|entry| entry.0);
     let (mut found, mut jobs) = (Vec::new(), Vec::new());
     for (axis, cell) in
         (0..request.axes.len()).flat_map(|a| (0..grid.rows.len()).map(move |c| (a, c)))
@@ -99,7 +104,7 @@ pub fn find(request: &Request, grid: &Grid, template: &Template, run: &mut Run) 
         let (Some(low), Some(high)) = (end(cell), grid.next(cell, axis).and_then(end)) else {
             continue;
         };
-        let between = changes(low, high);
+        let between = changes(phase, low, high);
         if between.is_empty() || !(high.0 - low.0).is_finite() {
             continue;
         }
@@ -109,6 +114,7 @@ pub fn find(request: &Request, grid: &Grid, template: &Template, run: &mut Run) 
                 template: template.clone(),
                 point: grid.point(cell),
                 axis: axis as u32,
+                phase,
                 ends: [low, high].map(|(at, row)| (at, row.clone())),
                 halvings,
                 integer: request.axes[axis].field.parameter.numeric.integer,

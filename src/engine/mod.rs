@@ -21,7 +21,7 @@ mod threads;
 
 pub use cells::forget;
 pub use replay::{Offer, Replay, opening_figures, replay, shown_figures};
-pub use threads::{Runner, workers_that_fit};
+pub use threads::{Runner, distinct, workers_that_fit};
 
 use crate::lab::{Demand, JobKind, Order, Refusal, Report, Task};
 use crate::labs;

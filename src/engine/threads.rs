@@ -16,6 +16,13 @@ pub fn workers_that_fit(workers: usize, orders: &[Order]) -> usize {
     workers.min((MEMORY_BUDGET / largest) as usize).max(1)
 }
 
+/// `orders` without repeats, as when the cells of a sweep share a stage.
+pub fn distinct(mut orders: Vec<Order>) -> Vec<Order> {
+    let mut seen = std::collections::HashSet::new();
+    orders.retain(|order| seen.insert(order.digest));
+    orders
+}
+
 /// Runs requests to their end, and keeps the outputs of their jobs.
 ///
 /// ```
@@ -54,9 +61,9 @@ impl Runner {
     ) -> Result<Replay, Refusal> {
         loop {
             let mut state = replay(request, &self.store, demand)?;
-            let mut seen = std::collections::HashSet::new();
             let mut orders = std::mem::take(&mut state.work.orders);
-            orders.retain(|order| takes(order) && seen.insert(order.digest));
+            orders.retain(takes);
+            let orders = distinct(orders);
             if orders.is_empty() {
                 return Ok(state);
             }

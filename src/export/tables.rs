@@ -32,20 +32,17 @@ fn csv_text(text: &str) -> String {
 
 /// A booktabs table in which each column `NAME` is rounded to its `NAME_error`.
 pub fn latex_table(table: &Table, link: &str) -> String {
-    let is_error =
-        |name: &str| name.strip_suffix("_error").is_some_and(|of| table.column(of).is_some());
-    let shown = || table.columns.iter().filter(|(name, _)| !is_error(name));
+    let shown: Vec<_> = table.measured_columns().collect();
     let line = |cells: Vec<String>| cells.join(" & ") + " \\\\\n";
     let mut text = format!(
         "% sphereglass {VERSION}: {link}\n% Needs \\usepackage{{booktabs}}.\n\
          \\begin{{tabular}}{{{}}}\n\\toprule\n",
-        "r".repeat(shown().count())
+        "r".repeat(shown.len())
     );
-    text += &line(shown().map(|(name, _)| latex_text(name)).collect());
+    text += &line(shown.iter().map(|(name, ..)| latex_text(name)).collect());
     text += "\\midrule\n";
-    let errors: Vec<_> = shown().map(|(name, _)| table.column(&format!("{name}_error"))).collect();
     for row in 0..table.rows() {
-        let cells = shown().zip(&errors).map(|((_, column), errors)| {
+        let cells = shown.iter().map(|(_, column, errors)| {
             latex_cell(&column.get(row), errors.map_or(f64::NAN, |errors| errors.get(row).number()))
         });
         text += &line(cells.collect());

@@ -112,6 +112,15 @@ impl Table {
         named(&self.columns, name)
     }
 
+    /// Each column that holds no errors, with the column of its errors if it has one.
+    pub fn measured_columns(&self) -> impl Iterator<Item = (&str, &Column, Option<&Column>)> {
+        let is_error =
+            |name: &str| name.strip_suffix("_error").is_some_and(|of| self.column(of).is_some());
+        let measured = self.columns.iter().filter(move |(name, _)| !is_error(name));
+        measured
+            .map(|(name, column)| (name.as_str(), column, self.column(&format!("{name}_error"))))
+    }
+
     pub fn rows(&self) -> usize {
         self.columns.first().map_or(0, |column| column.1.rows())
     }

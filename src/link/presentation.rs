@@ -6,14 +6,6 @@ use crate::figure::{Edits, Scale, View};
 use crate::lab::Refusal;
 use crate::math::digits::short;
 
-pub const NAMES: &[&str] = &[
-    "figure", "xrange", "yrange", "xscale", "yscale", "hide", "pin", "embed", "controls", "theme",
-    "tour",
-];
-
-/// How many earlier results can be drawn behind the present one.
-const MAX_PINS: usize = 4;
-
 /// How much of the page is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Embed {
@@ -41,6 +33,14 @@ pub struct Presentation {
 }
 
 impl Presentation {
+    pub const NAMES: &[&str] = &[
+        "figure", "xrange", "yrange", "xscale", "yscale", "hide", "pin", "embed", "controls",
+        "theme", "tour",
+    ];
+
+    /// How many earlier results can be drawn behind the present one.
+    pub const MAX_PINS: usize = 4;
+
     pub fn read(link: &Link) -> Result<Self, Refusal> {
         let choice = |name: &str, words: &[&'static str]| match link.get(name) {
             None => Ok(""),
@@ -73,8 +73,8 @@ impl Presentation {
             hide: items("hide", ';'),
         };
         let pins = items("pin", '|');
-        if pins.len() > MAX_PINS {
-            return Err(Refusal::new("pin", format!("at most {MAX_PINS} fit; unpin one")));
+        if pins.len() > Self::MAX_PINS {
+            return Err(Refusal::new("pin", format!("at most {} fit; unpin one", Self::MAX_PINS)));
         }
         let controls = items("controls", ';').iter().map(|name| super::clean_name(name)).collect();
         let embed = match choice("embed", &["page", "figure"])? {

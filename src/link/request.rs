@@ -2,7 +2,7 @@
 
 use super::field::{formulas, spin_index};
 use super::numbers::{list, too_many};
-use super::{FORMAT, Field, Link, Presentation, fields, presentation, setting};
+use super::{FORMAT, Field, Link, Presentation, fields, setting};
 use crate::lab::{Kind, Lab, Params, Refusal, Setting, Value};
 use crate::math::digits::exact;
 use crate::math::expression::Expression;
@@ -93,7 +93,7 @@ impl Request {
         let mut link = self.link();
         let views = self.fields.iter().filter(|field| field.parameter.view);
         for name in
-            views.map(|field| field.name.as_str()).chain(presentation::NAMES.iter().copied())
+            views.map(|field| field.name.as_str()).chain(Presentation::NAMES.iter().copied())
         {
             link.set(name, self.source.get(name).unwrap_or_default());
         }
@@ -132,10 +132,22 @@ pub fn value_text(value: &Value) -> String {
     }
 }
 
+fn known_names(fields: &[Field]) -> impl Iterator<Item = &str> {
+    let own = fields.iter().map(|field| field.name.as_str());
+    own.chain(["v", "lab", "boundaries"]).chain(Presentation::NAMES.iter().copied())
+}
+
+impl Link {
+    /// Removes every name that the link's lab does not take.
+    pub fn drop_unknown_names(&mut self) {
+        let fields = self.lab().map(|lab| fields(lab, self)).unwrap_or_default();
+        self.pairs.retain(|(name, _)| known_names(&fields).any(|known| known == name));
+    }
+}
+
 fn check_names(lab: &Lab, link: &Link, fields: &[Field]) -> Result<(), Refusal> {
     let own = || fields.iter().map(|field| field.name.as_str());
-    let common = ["v", "lab", "boundaries"].into_iter().chain(presentation::NAMES.iter().copied());
-    let known = || own().chain(common.clone());
+    let known = || known_names(fields);
     if let Some((name, _)) = link.pairs().find(|(name, _)| known().all(|known| known != *name)) {
         let listed = || format!("it takes {}", own().collect::<Vec<_>>().join(", "));
         let advice = match nearest(name, &mut known()) {

@@ -4,8 +4,8 @@ use super::operation::{Binary, Unary};
 use super::{Expression, Step};
 use crate::math::polynomial::{MAX_DEGREE, Monomial, Polynomial};
 
-/// How many factors all the products of one expansion may write.
-const MAX_WORK: usize = 4_000_000;
+/// How many factors all the products of one expansion may write; a term counts for 40 more.
+const MAX_WORK: usize = 20_000_000;
 
 type Terms = Vec<Monomial>;
 
@@ -86,14 +86,14 @@ impl Expansion {
             return Err(degree_too_high());
         }
         let products = left.terms().len().saturating_mul(right.terms().len());
-        self.charge(products.saturating_mul(degree + 4))?;
+        self.charge(products.saturating_mul(degree + 40))?;
         Ok(left.times(right))
     }
 
     fn charge(&mut self, work: usize) -> Result<(), String> {
         self.work = self.work.saturating_add(work);
         if self.work > MAX_WORK {
-            return Err("expanding it takes over 4 million factors; lower its powers".into());
+            return Err("expanding it takes over 20 million factors; lower its powers".into());
         }
         Ok(())
     }

@@ -1,0 +1,153 @@
+//! The tabs, and a card for each figure on show.
+
+use std::rc::Rc;
+
+use web_sys::Element;
+
+use crate::engine::{Offer, shown_figures};
+use crate::figure::{Figure, View};
+use crate::web::app::{App, Status};
+use crate::web::dom::{Edit, by_id};
+use crate::web::message::{Message, Stage, send};
+use crate::web::plot::{Plot, PlotEvent};
+
+#[derive(Default)]
+pub struct Cards(Vec<Card>);
+
+pub struct Card {
+    pub name: String,
+    element: Element,
+    pub plot: Plot,
+    /// The last figure that had data, and whether it belongs to an earlier link.
+    figure: Option<Rc<Figure>>,
+    outdated: bool,
+    /// The link holds the view of one figure; the others keep theirs here.
+    pub view: View,
+}
+
+impl Drop for Card {
+    fn drop(&mut self) {
+        self.element.remove();
+    }
+}
+
+impl Cards {
+    pub fn find(&self, name: &str) -> Option<&Card> {
+        self.0.iter().find(|card| card.name == name)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|card| card.name.as_str())
+    }
+}
+
+impl Card {
+    fn new(name: &str) -> Self {
+        let element = by_id("figures").add_copy("figure-card");
+        element.attr("data-figure", name);
+        for button in element.all("[data-do]") {
+            button.attr("data-for", name);
+        }
+        element.find("[data-do=set]").attr("data-for", "pin");
+        let figure = name.to_string();
+        let on_event = move |event| {
+            send(match event {
+                PlotEvent::Edit { edits, last: true } => Message::Edit(edits, Stage::Final),
+                PlotEvent::Edit { edits, .. } => Message::Edit(edits, Stage::Dragging),
+                PlotEvent::View(view) => Message::View(figure.clone(), view),
+            });
+        };
+        let plot = Plot::new(&element.find(".canvas"), Rc::new(on_event));
+        Self {
+            name: name.into(),
+            element,
+            plot,
+            figure: None,
+            outdated: false,
+            view: View::default(),
+        }
+    }
+
+    /// The figure, saying on itself if it is not the whole result.
+    pub fn figure(&self, status: &Status, exported: bool) -> Option<Rc<Figure>> {
+        let warning = match status {
+            Status::Done => "",
+            Status::Running | Status::Refused(_) if !exported => "",
+            Status::Refused(_) => "This figure belongs to an earlier link.",
+            _ if self.outdated => "This figure belongs to an earlier link.",
+            _ => "Incomplete: the run has not finished.",
+        };
+        let figure = self.figure.clone()?;
+        Some(if warning.is_empty() {
+            figure
+        } else {
+            Rc::new(Figure::clone(&figure).warn(warning))
+        })
+    }
+}
+
+pub fn render(app: &mut App) {
+    let (names, theme) = (app.figure_names(), app.theme());
+    let offers = app.replay.as_ref().map_or(&[][..], |replay| &replay.offers);
+    render_tabs(offers, &names);
+    if !app.cards.names().eq(&names) {
+        let mut earlier = std::mem::take(&mut app.cards.0);
+        for name in &names {
+            let kept = earlier
+                .iter()
+                .position(|card| card.name == *name)
+                .map(|place| earlier.remove(place));
+            let card = kept.unwrap_or_else(|| Card::new(name));
+            let _ = by_id("figures").append_child(&card.element);
+            app.cards.0.push(card);
+        }
+    }
+    let viewed = app.request.as_ref().and_then(|request| shown_figures(request).into_iter().next());
+    for card in &mut app.cards.0 {
+        let fresh = app.replay.as_ref().and_then(|replay| replay.report.find_figure(&card.name));
+        card.outdated = fresh.is_none();
+        if fresh.is_some() || app.status == Status::Done {
+            card.figure = fresh.cloned();
+        }
+    }
+    // Figures of one panel stand in pairs. The first takes a whole row if one would be left over.
+    let is_single =
+        |card: &Card| card.figure.as_ref().is_none_or(|figure| figure.panels.len() == 1);
+    let mut odd_one_out = app.cards.0.iter().filter(|card| is_single(card)).count() % 2 == 1;
+    for card in &mut app.cards.0 {
+        if viewed.as_ref() == Some(&card.name) {
+            card.view = app.presentation.view.clone();
+        } else if app.presentation.figure.is_none() {
+            card.view = View::default();
+        }
+        let title =
+            offers.iter().find(|offer| offer.name == card.name).map_or("", |offer| &offer.title);
+        card.element.find("h2").label(title);
+        card.element.find("[data-do=set]").shown(!app.presentation.pins.is_empty());
+        card.element.flag("data-empty", card.figure.is_none());
+        let single = is_single(card);
+        card.element.flag("data-full", !single || std::mem::take(&mut odd_one_out));
+        if let Some(figure) = card.figure(&app.status, false) {
+            card.plot.show(figure, &card.view, &theme);
+        }
+    }
+}
+
+fn render_tabs(offers: &[Offer], shown: &[String]) {
+    let tabs = by_id("tabs");
+    let extras = || offers.iter().filter(|offer| !offer.opens);
+    if tabs.rebuilds(&extras().map(|offer| offer.name.as_str()).collect::<String>())
+        && extras().count() > 0
+    {
+        let add = |name: &str, title: &str| {
+            tabs.add("button").attr("data-do", "figure").attr("data-for", name).label(title);
+        };
+        add("", "Overview");
+        extras().for_each(|offer| add(&offer.name, &offer.title));
+    }
+    let current =
+        extras().find(|offer| shown.contains(&offer.name)).map_or("", |offer| &offer.name);
+    for tab in tabs.all("button") {
+        tab.attr("aria-pressed", if tab.data("for") == current { "true" } else { "false" });
+    }
+}

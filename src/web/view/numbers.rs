@@ -1,0 +1,114 @@
+//! The values of the result with their errors, its notes and its actions.
+
+use web_sys::Element;
+
+use crate::lab::{Quantity, Report, Value};
+use crate::math::digits::Measured;
+use crate::web::app::{App, Status};
+use crate::web::dom::{Edit, by_id};
+
+/// More digits than these are in the exports.
+const SHOWN_DIGITS: i32 = 8;
+
+/// A value to the digits that it has, in the markup of figure labels.
+pub fn written(value: &Value, error: &Value) -> String {
+    match (value, error) {
+        (Value::Null, _) => "none".into(),
+        (Value::Bool(truth), _) => if *truth { "yes" } else { "no" }.into(),
+        (Value::Text(text), _) => crate::figure::literal(text),
+        (Value::Number(number), error) => measured(*number, error.number(), SHOWN_DIGITS),
+        (Value::List(numbers), error) => {
+            let error_at = |i: usize| match error {
+                Value::List(errors) => errors.get(i).copied().unwrap_or(f64::NAN),
+                one => one.number(),
+            };
+            let items =
+                numbers.iter().enumerate().take(40).map(|(i, &x)| measured(x, error_at(i), 5));
+            let more = (numbers.len() > 40).then(|| "…".into());
+            items.chain(more).collect::<Vec<_>>().join(", ")
+        }
+    }
+}
+
+fn measured(value: f64, error: f64, digits: i32) -> String {
+    let Measured { value, error, exponent } = Measured::new(value, error, digits);
+    let text = match (error, exponent) {
+        (None, 0) => value,
+        (Some(error), 0) => format!("{value}\u{a0}±\u{a0}{error}"),
+        (None, _) => format!("{value}\u{a0}×\u{a0}10^{{{exponent}}}"),
+        (Some(error), _) => format!("({value}\u{a0}±\u{a0}{error})\u{a0}×\u{a0}10^{{{exponent}}}"),
+    };
+    text.replace('-', "−").replace("inf", "∞")
+}
+
+pub fn render(app: &App) {
+    let shown = app.request.as_ref().zip(app.replay.as_ref());
+    let point = shown.filter(|(request, _)| request.cells() == 1);
+    let (keys, rows) = (by_id("numbers"), by_id("values"));
+    by_id("all-values").shown(point.is_some_and(|(request, _)| !request.lab.values.is_empty()));
+    let name = point.map_or("", |(request, _)| request.lab.name);
+    let quantities = point.map_or(&[][..], |(request, _)| request.lab.values);
+    if keys.rebuilds(name) | rows.rebuilds(name) {
+        for quantity in quantities {
+            introduce(&rows.add_copy("value-row"), quantity).find("code").text(quantity.name);
+            if quantity.key {
+                introduce(&keys.add_copy("key-number"), quantity);
+            }
+        }
+    }
+    if let Some((_, replay)) = point {
+        let key_quantities = quantities.iter().filter(|quantity| quantity.key);
+        let holders = keys.all(".quantity").into_iter().zip(key_quantities);
+        for (holder, quantity) in holders.chain(rows.all(".quantity").into_iter().zip(quantities)) {
+            fill(&holder, quantity, &replay.report, &app.status);
+        }
+    }
+    // While a run goes on, its notes come and go; keeping the last ones keeps the page still.
+    if app.status != Status::Running || shown.is_none() {
+        let report = shown.map(|(_, replay)| &replay.report);
+        let notes = report.map_or(&[][..], |report| &report.notes);
+        if by_id("notes").rebuilds(&notes.concat()) {
+            for note in notes {
+                by_id("notes").add("li").text(note);
+            }
+        }
+        let labels: Vec<&str> = report
+            .iter()
+            .flat_map(|report| &report.actions)
+            .map(|action| action.label.as_str())
+            .collect();
+        if by_id("actions").rebuilds(&labels.concat()) {
+            for label in labels {
+                by_id("actions")
+                    .add("button")
+                    .attr("data-do", "action")
+                    .attr("data-for", label)
+                    .label(label);
+            }
+        }
+    }
+}
+
+fn introduce<'a>(holder: &'a Element, quantity: &Quantity) -> &'a Element {
+    holder.find(".symbol").label(quantity.symbol);
+    holder.find(".meaning").label(quantity.meaning);
+    holder.attr("data-value", quantity.name)
+}
+
+fn fill(holder: &Element, quantity: &Quantity, report: &Report, status: &Status) {
+    let (value, error) = (report.find_value(quantity.name), report.find_error(quantity.name));
+    let number = holder.find(".number");
+    match value {
+        Some(value) => _ = number.label(&written(value, error.unwrap_or(&Value::Null))),
+        // The number before stays, dimmed, until there is a new one.
+        None if *status == Status::Running => {}
+        None => _ = number.label("–"),
+    }
+    let error = error.map_or(f64::NAN, Value::number);
+    let title = if error.is_nan() { String::new() } else { format!("error {error:.1e}") };
+    number.attr("title", &title);
+    holder.flag("data-stale", value.is_none()).flag(
+        "data-absent",
+        *status == Status::Done && value.is_none_or(|value| *value == Value::Null),
+    );
+}

@@ -1,0 +1,34 @@
+// Starts the wasm module, on the page or in a worker. The bindings stand before this.
+if (typeof document === "undefined") {
+  self.onmessage = (event) => {
+    wasm_bindgen.initSync({ module: event.data });
+    wasm_bindgen.start_worker();
+  };
+} else {
+  startPage(/** @type {HTMLScriptElement} */ (document.currentScript)).catch((error) => {
+    document.documentElement.dataset.state = "error";
+    document.getElementById("cannot-start")?.removeAttribute("hidden");
+    throw error;
+  });
+}
+
+/** @param {HTMLScriptElement} script */
+async function startPage(script) {
+  const inline = document.getElementById("wasm")?.textContent;
+  const oneFile = new URL("sphereglass.html", script.src || location.href);
+  // On disk or in a sandbox, a page may neither fetch the module nor start a worker by address.
+  if (!inline && (self.origin === "null" || location.protocol === "file:")) {
+    return location.replace(oneFile + location.search + location.hash);
+  }
+  const saved = document.getElementById("saved");
+  saved?.remove();
+  const pristine = inline && "<!doctype html>\n" + document.documentElement.outerHTML;
+  const source = async () => pristine || (await fetch(oneFile)).text();
+  const bytes = inline
+    ? Uint8Array.from(atob(inline), (character) => character.charCodeAt(0))
+    : await (await fetch(new URL("sphereglass.wasm", script.src))).arrayBuffer();
+  const module = await WebAssembly.compile(bytes);
+  await wasm_bindgen({ module_or_path: module });
+  const worker = script.src || URL.createObjectURL(new Blob([script.text], { type: "text/javascript" }));
+  wasm_bindgen.start_page(module, worker, source, saved?.textContent);
+}
