@@ -132,6 +132,15 @@ impl OverlapLaw {
         self.overlaps.iter().zip(self.weights()).map(|(q, weight)| weight * (1.0 - q.max(t))).sum()
     }
 
+    /// D at each atom.
+    pub fn tails(&self) -> Vec<f64> {
+        let mut tails = vec![1.0 - self.q_max(); self.atoms()];
+        for i in (1..self.atoms()).rev() {
+            tails[i - 1] = tails[i] + self.levels[i] * self.gap(i);
+        }
+        tails
+    }
+
     /// A(t) = ∫₀ᵗ D⁻², for `t` below 1.
     pub fn field(&self, t: f64) -> f64 {
         self.refined(&[t]).entropy().field[self.overlaps.partition_point(|&q| q <= t)]
@@ -188,20 +197,18 @@ impl OverlapLaw {
     /// S(m) with its gradient, in closed form: D is linear between atoms.
     pub fn entropy(&self) -> Entropy {
         let count = self.atoms();
-        let mut tails = vec![1.0 - self.q_max(); count + 1];
-        for i in (0..count).rev() {
-            tails[i] = tails[i + 1] + self.levels[i] * self.gap(i);
-        }
+        let tails = self.tails();
         let mut twice_value = libm::log1p(-self.q_max());
         let (mut field, mut field_area) = (Vec::with_capacity(count), Vec::with_capacity(count));
         let mut field_so_far = 0.0;
         for i in 0..count {
-            let scaled_gap = self.gap(i) / tails[i];
+            let (left, right) = (tails[i.saturating_sub(1)], tails[i]);
+            let scaled_gap = self.gap(i) / left;
             let drop = self.levels[i] * scaled_gap;
-            let remainder = log_remainder(drop, tails[i] / tails[i + 1]);
+            let remainder = log_remainder(drop, left / right);
             twice_value += scaled_gap * (1.0 + drop * remainder);
             field_area.push(field_so_far * self.gap(i) + scaled_gap * scaled_gap * remainder);
-            field_so_far += scaled_gap / tails[i + 1];
+            field_so_far += scaled_gap / right;
             field.push(field_so_far);
         }
         Entropy { value: twice_value / 2.0, field, field_area }
