@@ -30,7 +30,11 @@ pub fn plain(label: &str) -> String {
             }
             Token::End => {
                 let start = starts.pop().unwrap_or(0);
-                if text[start..].chars().skip(1).any(|character| " +−/_^".contains(character)) {
+                if text[start..]
+                    .chars()
+                    .skip(1)
+                    .any(|c| matches!(c, ' ' | '+' | '−' | '/' | '_' | '^'))
+                {
                     text.insert(start, '(');
                     text.push(')');
                 }

@@ -71,7 +71,7 @@ fn a_raster_is_embedded_as_a_png_with_its_lowest_row_last() {
     let png = BASE64_STANDARD.decode(encoded).unwrap();
     assert!(png.starts_with(b"\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR\0\0\0\x02\0\0\0\x02\x08\x06"));
     assert!(png.ends_with(b"IEND\xae\x42\x60\x82"));
-    let rows = miniz_oxide::inflate::decompress_to_vec_zlib(&png[41..png.len() - 16]).unwrap();
+    let rows = fdeflate::decompress_to_vec(&png[41..png.len() - 16]).unwrap();
     // Viridis ends in #fde725 and begins in #440154; each pixel is stored less its left neighbour.
     assert_eq!(rows[..9], [1, 0xfd, 0xe7, 0x25, 0xff, 0x03, 0x19, 0xdb, 0x01]);
     assert_eq!(rows[9..], [1, 0x44, 0x01, 0x54, 0xff, 0, 0, 0, 0]);

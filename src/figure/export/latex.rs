@@ -54,7 +54,9 @@ pub fn latex(label: &str) -> String {
         };
         let [before, after, next] = [index.wrapping_sub(1), index + 1, index + 2].map(character_at);
         let in_word = |neighbour: char| {
-            neighbour.is_ascii_alphanumeric() || "'’_".contains(neighbour) || is_accented(neighbour)
+            neighbour.is_ascii_alphanumeric()
+                || matches!(neighbour, '\'' | '’' | '_')
+                || is_accented(neighbour)
         };
         let article = matches!(character, 'a' | 'A') && after == ' ' && next.is_alphanumeric();
         let accent = look_up(ACCENTS, after);
@@ -80,7 +82,7 @@ pub fn latex(label: &str) -> String {
 
 /// The Latin-1 letters that LaTeX's default font encoding can set.
 fn is_accented(character: char) -> bool {
-    ('À'..='ÿ').contains(&character) && !"×÷ÐðÞþ".contains(character)
+    ('À'..='ÿ').contains(&character) && !matches!(character, '×' | '÷' | 'Ð' | 'ð' | 'Þ' | 'þ')
 }
 
 /// Appends a formula, joining it to one that has just ended.

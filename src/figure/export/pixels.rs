@@ -33,7 +33,7 @@ pub(super) fn compress(image: &Image, channels: usize) -> (Vec<u8>, [usize; 2]) 
         }
     }
     let size = [across * image.columns, down * image.rows()];
-    (miniz_oxide::deflate::compress_to_vec_zlib(&bytes, 6), size)
+    (fdeflate::compress_to_vec(&bytes), size)
 }
 
 /// An image as a PNG file.

@@ -5,8 +5,8 @@ use plotters::style::RGBAColor;
 use plotters_svg::SVGBackend;
 
 use super::{Metadata, length, metrics, pixels, scene};
-use crate::figure::scene::{Image, Item, Rect, Text, UNITS, dash, paint, runs};
-use crate::figure::{Colour, Figure, Size, Theme, View, describe, plain};
+use crate::figure::scene::{Image, Item, Rect, Text, UNITS, dash, paint};
+use crate::figure::{Colour, Figure, Size, Theme, View, describe, plain, runs};
 
 /// A self-contained SVG document, with a description and the link that gives the figure.
 ///
@@ -54,12 +54,13 @@ impl File {
         // Plotters writes whole documents, whose root element becomes a group here.
         let mut document = String::new();
         paint(&mut SVGBackend::with_string(&mut document, (0, 0)), item);
-        let elements = document.split_once('\n').map_or("", |(_, rest)| rest);
+        let elements =
+            document.split_once('\n').and_then(|(_, rest)| rest.strip_suffix("</svg>\n"));
         self.0 += &match dash(item) {
             Some([dash, gap]) => format!("<g stroke-dasharray=\"{dash} {gap}\">\n"),
             None => "<g>\n".into(),
         };
-        self.0.extend([elements.trim_end_matches("</svg>\n"), "</g>\n"]);
+        self.0.extend([elements.unwrap_or(""), "</g>\n"]);
     }
 
     fn text(&mut self, text: &Text) {

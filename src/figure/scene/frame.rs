@@ -102,7 +102,7 @@ pub struct Frame {
 
 impl Frame {
     /// The pixel coordinate of a value along an axis (0 for x, 1 for y). Infinities lie far away.
-    #[inline(always)]
+    #[inline(never)]
     pub fn place(&self, axis: usize, value: f64) -> f64 {
         self.along(axis, self.spans[axis].fraction(value))
     }

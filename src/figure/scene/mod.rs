@@ -18,7 +18,7 @@ mod readout;
 mod rules;
 mod ticks;
 
-pub use super::markup::{Run, runs};
+
 pub use frame::{Frame, Span};
 pub use geometry::{Point, Rect, distance};
 pub use image::{Image, mix};

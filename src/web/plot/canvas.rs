@@ -6,8 +6,8 @@ use wasm_bindgen::{Clamped, JsCast, JsValue, UnwrapThrowExt};
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
 
 use super::element;
-use crate::figure::scene::{FONT, Image, Item, Scene, Text, UNITS, dash, paint, runs};
-use crate::figure::{Colour, Theme};
+use crate::figure::scene::{FONT, Image, Item, Scene, Text, UNITS, dash, paint};
+use crate::figure::{Colour, Theme, runs};
 
 const FONTS: &str = "system-ui, -apple-system, 'Segoe UI', Roboto, 'Helvetica Neue', sans-serif";
 /// Safari draws nothing on a canvas with more pixels.
