@@ -18,7 +18,6 @@ mod readout;
 mod rules;
 mod ticks;
 
-
 pub use frame::{Frame, Span};
 pub use geometry::{Point, Rect, distance};
 pub use image::{Image, mix};
