@@ -41,7 +41,7 @@ pub use describe::describe;
 pub use export::{Metadata, latex, sign_png, svg, tikz};
 pub use handle::{Edits, Gesture, Grip, Handle};
 pub use mark::{Anchor, Dash, Mark, Points, Shape, Symbol};
-pub use markup::{literal, plain, runs};
+pub use markup::{Run, literal, plain, runs};
 pub use panel::{Axis, Figure, Panel, Scale, Ticks};
 pub use raster::{Palette, Raster};
 pub use theme::{Colour, Theme};

@@ -38,12 +38,14 @@ impl View {
 pub struct Size {
     /// The figure is this wide, and as tall as its panels like to be.
     pub width: f64,
-    /// Panels shrink, within reason, to stay below this. The presenter theme grows to fill it.
+    /// Panels shrink to stay below this, and then the type. The presenter theme grows to fill it.
     pub max_height: Option<f64>,
+    /// Panels shrink, within reason, until a row of them with its text is no taller than this.
+    pub row_height: Option<f64>,
 }
 
 impl Default for Size {
     fn default() -> Self {
-        Self { width: 760.0, max_height: None }
+        Self { width: 760.0, max_height: None, row_height: None }
     }
 }

@@ -33,8 +33,13 @@ fn every_svg_is_balanced_and_small() {
             ("phone", Theme::DARK, 320.0, None),
             ("presenter", presenter, 1400.0, Some(790.0)),
         ] {
-            let file =
-                svg(&figure, &View::default(), &theme, Size { width, max_height }, &metadata());
+            let file = svg(
+                &figure,
+                &View::default(),
+                &theme,
+                Size { width, max_height, row_height: None },
+                &metadata(),
+            );
             let mut open = Vec::new();
             for tag in file.split('<').skip(1).map(|rest| rest.split_once('>').unwrap().0) {
                 match tag.strip_prefix('/') {

@@ -72,7 +72,7 @@ fn the_gallery_is_tidy_at_every_width() {
         for width in (320..=1400).step_by(40).map(f64::from) {
             for presenter in [false, true] {
                 let (theme, size) =
-                    (Theme { dark: false, presenter }, Size { width, max_height: None });
+                    (Theme { dark: false, presenter }, Size { width, ..Size::default() });
                 let scene = scene_in(&figure, &View::default(), theme, size);
                 assert_tidy(&scene, &format!("{} at {width}", figure.title));
             }
@@ -83,7 +83,7 @@ fn the_gallery_is_tidy_at_every_width() {
 #[test]
 fn a_presenter_figure_fills_its_height() {
     for figure in gallery::all().iter().filter(|figure| figure.panels.len() <= 2) {
-        let size = Size { width: 1920.0, max_height: Some(1080.0) };
+        let size = Size { width: 1920.0, max_height: Some(1080.0), row_height: None };
         let scene = scene_in(figure, &View::default(), Theme { dark: true, presenter: true }, size);
         let height = scene.size[1] * scene.zoom;
         assert!(
@@ -91,6 +91,16 @@ fn a_presenter_figure_fills_its_height() {
             "{}: {height}",
             figure.title
         );
+    }
+}
+
+#[test]
+fn a_figure_shrinks_into_a_small_frame() {
+    for figure in gallery::all() {
+        let size = Size { width: 600.0, max_height: Some(360.0), row_height: None };
+        let scene = scene_in(&figure, &View::default(), Theme::LIGHT, size);
+        assert!(scene.size[1] * scene.zoom <= 360.0, "{}", figure.title);
+        assert_tidy(&scene, &figure.title);
     }
 }
 
@@ -243,7 +253,7 @@ fn awkward_data_and_views_still_give_a_tidy_picture() {
             .map(|()| (stream.index(3) == 0).then(|| [(); 2].map(|()| awkward_number(stream))));
         let [xscale, yscale] = [(); 2].map(|()| (stream.index(3) == 0).then_some(Scale::Log));
         let view = View { xrange, yrange, xscale, yscale, hide: Vec::new() };
-        let size = Size { width: stream.between(320.0, 1400.0), max_height: None };
+        let size = Size { width: stream.between(320.0, 1400.0), ..Size::default() };
         let figure = Figure::new("").panel(panel);
         let scene = scene_in(&figure, &view, Theme::LIGHT, size);
         assert_tidy(&scene, &format!("case {case}"));

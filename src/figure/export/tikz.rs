@@ -30,7 +30,7 @@ fn lines(label: &str, width: f64) -> String {
 /// A `tikzpicture` to `\input` into a document that loads pgfplots. It needs no other file.
 pub fn tikz(figure: &Figure, view: &View, metadata: &Metadata) -> String {
     let scene =
-        scene(figure, view, Theme::LIGHT, Size { width: WIDTH, max_height: None }, &measure);
+        scene(figure, view, Theme::LIGHT, Size { width: WIDTH, ..Size::default() }, &measure);
     let comment = |text: &str| plain(&literal(text));
     let mut source = format!(
         "% {}\n% sphereglass {}: {}\n% Needs \\usepackage{{pgfplots}}.\n\

@@ -30,6 +30,9 @@ pub use ticks::Tick;
 use super::{Figure, Size, Theme, View};
 use layout::Cell;
 
+/// A figure that is too tall is scaled down until its type is about this share of the usual size.
+const SMALLEST_ZOOM: f64 = 0.6;
+
 /// How a figure is to be laid out.
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
@@ -73,7 +76,7 @@ impl Stage {
 pub struct Scene {
     /// Width and height, in the scene's pixels.
     pub size: [f64; 2],
-    /// CSS pixels to a pixel of the scene: more than 1 for a presenter.
+    /// CSS pixels to a pixel of the scene: more than 1 for a presenter, less in a tight spot.
     pub zoom: f64,
     /// One for each panel.
     pub stages: Vec<Stage>,
@@ -89,7 +92,7 @@ impl Scene {
         let Setting { view, theme, size, .. } = *setting;
         let width = if size.width > 200.0 { size.width.min(8000.0) } else { 200.0 };
         let max_height = size.max_height.filter(|height| (1.0..=8000.0).contains(height));
-        let zoom = match theme.presenter {
+        let mut zoom = match theme.presenter {
             true => (width / 760.0)
                 .max(1.4)
                 .min(width / 320.0)
@@ -97,7 +100,6 @@ impl Scene {
                 .max(1.0),
             false => 1.0,
         };
-        let width = width / zoom;
 
         let mut cells = Vec::new();
         for (index, panel) in figure.panels.iter().enumerate() {
@@ -118,18 +120,26 @@ impl Scene {
         }
 
         let mut pen = Pen::new(theme, setting.measure);
-        let mut scene = layout::arrange(&mut pen, figure, &cells, view, width, 0.0);
-        if let Some(height) = max_height.map(|height| height / zoom) {
-            let rows = layout::rows(&cells, width).len().max(1) as f64;
-            let mut stretch = 0.0;
-            // Text wraps anew at the new height, so it can take more than one try.
-            for attempt in 0..3 {
-                if scene.size[1] > height || (theme.presenter && attempt == 0) {
-                    stretch += ((height - scene.size[1]) / rows).floor();
-                    scene = layout::arrange(&mut pen, figure, &cells, view, width, stretch);
+        let mut scene = loop {
+            let rows = layout::rows(&cells, width / zoom).len().max(1) as f64;
+            let limit = max_height.or(size.row_height.map(|height| rows * height));
+            let limit = limit.map_or(f64::INFINITY, |height| height / zoom);
+            let mut fills = theme.presenter && max_height.is_some();
+            let (mut stretch, mut attempts) = (0.0, 0);
+            // Text wraps anew at a new height, so it can take more than one try.
+            let scene = loop {
+                let scene = layout::arrange(&mut pen, figure, &cells, view, width / zoom, stretch);
+                attempts += 1;
+                if attempts == 4 || !(std::mem::take(&mut fills) || scene.size[1] > limit) {
+                    break scene;
                 }
+                stretch += ((limit - scene.size[1]) / rows).floor();
+            };
+            if max_height.is_none() || scene.size[1] <= limit || zoom < SMALLEST_ZOOM {
+                break scene;
             }
-        }
+            zoom *= 0.9;
+        };
         for (stage, panel) in scene.stages.iter_mut().zip(&figure.panels) {
             marks::draw(&mut pen, panel, &stage.frame, view);
             stage.marks = pen.take();

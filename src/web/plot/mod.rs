@@ -20,7 +20,8 @@ const WHEEL_REST: i32 = 250;
 
 /// A canvas that shows one figure at a time. Dropping it takes it out of the page.
 ///
-/// It is as wide as its container, and keeps below a CSS `max-height` on its `.plot` element.
+/// It is as wide as its container, and keeps to the `max-height` and `--plot-row-height` of its
+/// `.plot` element (see [`Size`]).
 pub struct Plot(Rc<Shared>);
 
 type Callback = Closure<dyn Fn(Event)>;
@@ -123,7 +124,7 @@ impl Shared {
         self.reset.set_onclick(Some(function(&self.on_reset)));
         set_attribute(&self.hint, "aria-hidden", "true");
         set_attribute(&self.status, "role", "status");
-        for child in [canvas, &self.reset, &self.hint, &self.status] {
+        for child in [canvas, &self.reset, &self.status, &self.hint] {
             self.root.append_child(child)?;
         }
         container.append_child(&self.root)?;
@@ -179,7 +180,11 @@ impl Shared {
         }
         self.request_frame();
         let mut explorer = self.explorer.borrow_mut();
-        explorer.resize(Size { width, max_height: self.max_height() });
+        explorer.resize(Size {
+            width,
+            max_height: self.length("max-height"),
+            row_height: self.length("--plot-row-height"),
+        });
         let magnification = self.root.get_bounding_client_rect().width() / width;
         // Under a transform that shrinks, more pixels than the screen has look better.
         let density =
@@ -195,9 +200,11 @@ impl Shared {
         set_text(&self.status, &explorer.announcement());
     }
 
-    fn max_height(&self) -> Option<f64> {
+    /// A CSS property, if it is a positive length.
+    fn length(&self, property: &str) -> Option<f64> {
         let style = window().get_computed_style(&self.root).ok()??;
-        style.get_property_value("max-height").ok()?.strip_suffix("px")?.parse().ok()
+        let pixels = style.get_property_value(property).ok()?.strip_suffix("px")?.parse().ok();
+        pixels.filter(|&pixels| pixels > 0.0)
     }
 
     /// The device pixels to a CSS pixel, and a redraw when that changes.
