@@ -1,6 +1,7 @@
 //! Hamiltonians, Langevin dynamics at finite and infinite N, and their labs.
 
 mod hamiltonian;
+mod labs;
 mod mean_field;
 mod passage;
 mod walkers;

@@ -5,7 +5,7 @@ use super::langevin_figures::{THEORY, add_table, add_thresholds};
 use super::model;
 use super::prediction::{BLOCKS_BESIDE, Predicted, Prediction, values};
 use super::schedule::Schedule;
-use super::stepping::{DT, SAMPLES, STEPS, Stepping};
+use super::stepping::{DT, HORIZON, SAMPLES, STEP, STEPS, Stepping};
 use super::summary::Summary;
 use super::trajectories::{ENERGY, MAX_TRAJECTORIES, Trajectories};
 use crate::figure::{Colour, Figure, Mark, Panel};
@@ -43,7 +43,8 @@ pub static LAB: Lab = Lab {
     values: &[
         Quantity::new("t_d", "T_{d}", "Dynamical transition").key().plotted(),
         Quantity::new("t_s", "T_{s}", "Static transition").key().plotted(),
-        Quantity::new("time", "t_{max}", "The horizon").key(),
+        STEP,
+        HORIZON.key(),
     ],
     figures: &[
         FigureName::opening("plateau", "Energy at the end of the run"),
@@ -102,7 +103,7 @@ fn run(params: &Params, run: &mut Run) -> Flow {
             scale * beta.error / (beta.value * beta.value),
         );
     }
-    run.report.value("time", stepping.horizon());
+    stepping.report(&mut run.report);
     if !run.wants_tables() {
         return Ok(());
     }
@@ -194,7 +195,8 @@ fn show(quenches: &[Quench], times: &[f64], statics: &Statics, scale: f64, run: 
     let temperature = column(&|it| it.temperature);
     let (energy, energy_error) = (column(&|it| it.energy[0]), column(&|it| it.energy[1]));
     let (time, theory) = (column(&|it| reached(it.time[0])), column(&|it| it.theory[0]));
-    let (time_low, time_high) = (column(&|it| it.time[1]), column(&|it| it.time[2]));
+    let time_low = column(&|it| if it.time[0] > horizon { f64::NAN } else { it.time[1] });
+    let time_high = column(&|it| it.time[2]);
     let at_least = column(&|it| if it.time[0] > horizon { horizon } else { f64::NAN });
     let theory_time = column(&|it| reached(it.theory[1]));
     run.report
@@ -248,6 +250,7 @@ fn show(quenches: &[Quench], times: &[f64], statics: &Statics, scale: f64, run: 
         );
         if has_theory {
             panel.add(curve(&theory_time).label(THEORY));
+            panel.add(Mark::points(&temperature, &theory_time).series(1).weight(0.5).label(THEORY));
         }
         if any_censored {
             panel.add(lower_bounds(&temperature, &at_least).label("not reached: a lower bound"));

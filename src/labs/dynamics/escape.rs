@@ -3,12 +3,12 @@
 use super::escape_figures::{self, Size};
 use super::model;
 use super::passages::{Bootstrap, Passages};
-use super::stepping::{DT, SAMPLES, STEPS, Stepping};
+use super::stepping::{DT, HORIZON, SAMPLES, STEP, STEPS, Stepping};
 use crate::glass::bounds::Bounds;
 use crate::glass::dynamics::{Arrhenius, PassageTimes, Stiffness};
 use crate::glass::hamiltonian::MAX_SPINS;
 use crate::lab::*;
-use crate::math::statistics::extent;
+use crate::math::statistics::{extent, order};
 
 /// The most runs, over all sizes, temperatures and samples.
 const MAX_RUNS: usize = 50_000;
@@ -39,7 +39,8 @@ pub static LAB: Lab = Lab {
         Quantity::new("slope", "c(N)", "Barrier at the largest N").key().plotted(),
         Quantity::new("bound", "N(E_{0} − E_{1})", "Theorem 8 at that N").key().plotted(),
         Quantity::new("censored", "censored", "Share of runs that never escaped").key(),
-        Quantity::new("time", "t_{max}", "The horizon").key(),
+        STEP,
+        HORIZON.key(),
     ],
     figures: &[
         FigureName::opening("times", "Time to escape"),
@@ -97,7 +98,7 @@ fn run(params: &Params, run: &mut Run) -> Flow {
     // All sizes advance together, so that the whole figure sharpens at once.
     let firsts: Vec<f64> = jobs.iter().map(|(_, job)| job.first_sample as f64).collect();
     let (owners, jobs): (Vec<_>, Vec<_>) =
-        crate::math::statistics::order(&firsts).into_iter().map(|k| jobs[k].clone()).unzip();
+        order(&firsts).into_iter().map(|k| jobs[k].clone()).unzip();
     let outputs = run.get_each(&jobs);
 
     let bounds = Bounds::new(params.mixture()).ok();
@@ -122,7 +123,7 @@ fn run(params: &Params, run: &mut Run) -> Flow {
         let error = barrier.map_or(f64::NAN, |it| largest.bound * it.error / it.value);
         report_values(largest, error, &sizes, run);
     }
-    run.report.value("time", stepping.horizon());
+    stepping.report(&mut run.report);
     if run.wants_tables() {
         escape_figures::show(&sizes, betas, stepping.horizon(), run);
     }

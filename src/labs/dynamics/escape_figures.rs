@@ -56,7 +56,7 @@ fn times(sizes: &[Size], betas: &[f64], level: usize, horizon: f64, report: &mut
             |of: &dyn Fn(&PassageTimes) -> f64| passages.iter().map(of).collect::<Vec<_>>();
         let quartile = |share: f64| column(&|times| times.quantile(share));
         let known = |times: Vec<f64>| {
-            times.iter().map(|&t| if t <= horizon { t } else { f64::NAN }).collect()
+            times.iter().map(|&t| if t.is_finite() { t } else { f64::NAN }).collect()
         };
         let median = column(&|times| times.median().unwrap_or(f64::NAN));
         let error =

@@ -5,11 +5,12 @@ use super::langevin_figures::Findings;
 use super::model;
 use super::prediction::{BLOCKS_ALONE, BLOCKS_BESIDE, Predicted, Prediction};
 use super::schedule::Schedule;
-use super::stepping::{DT, SAMPLES, STEPS, Stepping};
+use super::stepping::{DT, HORIZON, SAMPLES, STEP, STEPS, Stepping};
 use super::summary::Summary;
 use super::trajectories::{MAX_TRAJECTORIES, Trajectories};
 use crate::glass::dynamics::Stiffness;
 use crate::glass::hamiltonian::{Hamiltonian, MAX_SPINS};
+use crate::glass::mean_field::Aging;
 use crate::glass::statics::Statics;
 use crate::lab::*;
 use crate::math::digits::short;
@@ -28,8 +29,8 @@ pub static LAB: Lab = Lab {
             .range(0.0, 1e6)
             .infinite()
             .slider(0.0, 5.0),
-        STEPS,
-        SAMPLES.range(1.0, MOST).log_slider(1.0, 100.0),
+        STEPS.default("10000"),
+        SAMPLES.default("8").range(1.0, MOST).log_slider(1.0, 100.0),
         Parameter::integer("histories", "", "Histories of each sample", "1")
             .range(1.0, MOST)
             .log_slider(1.0, 100.0),
@@ -53,9 +54,11 @@ pub static LAB: Lab = Lab {
         Quantity::new("energy", "H/N", "Mean over the last quarter").key().plotted(),
         Quantity::new("theory_energy", "e(t)", "N = ∞, at the last time").key().plotted(),
         Quantity::new("equilibrium", "e_{eq}", "Equilibrium at N = ∞").key().plotted(),
-        Quantity::new("t_effective", "T_{eff}", "Effective temperature").key(),
+        Quantity::new("t_effective", "T_{eff}", "Effective temperature at the last time").key(),
+        Quantity::new("t_effective_limit", "T_{eff}(∞)", "Its limit, for a pure model below T_{d}"),
         Quantity::new("beta_d", "β_{d}", "Dynamical transition").key(),
-        Quantity::new("time", "t", "The last time"),
+        STEP,
+        HORIZON,
     ],
     figures: &[
         FigureName::opening("energy", "Energy after the quench"),
@@ -71,19 +74,16 @@ pub static LAB: Lab = Lab {
             title: "Figure 3: aging at β = 2.5",
             link: "xi=x^4&n=60&beta=2.5&dt=0.005&steps=30000&samples=1&histories=3&waits=0.5;2;10;50",
         },
-        Preset { title: "Closer to N = ∞", link: "xi=x^3&n=200&beta=2&steps=5000&samples=4" },
+        Preset { title: "Closer to N = ∞", link: "xi=x^3&n=200&beta=2&steps=5000&samples=8" },
         Preset { title: "Inside a deep well: no aging", link: "beta=4&start=minimum" },
-        Preset {
-            title: "Gradient descent of a mixture",
-            link: "xi=0.5x^3+0.5x^4&beta=inf&steps=10000",
-        },
+        Preset { title: "Gradient descent of a mixture", link: "xi=0.5x^3+0.5x^4&beta=inf" },
         Preset {
             title: "Two temperatures at once",
             link: "xi=x^3&beta=2&dt=0.005&steps=30000&theory=only&figure=response",
         },
         Preset {
             title: "Either side of β_d = 1.299",
-            link: "xi=x^4&beta=1.2;1.28;1.31;1.4&dt=0.01&steps=30000&waits=100&theory=only&figure=overlap",
+            link: "xi=x^4&beta=1.1;1.2;1.3;1.5&dt=0.01&steps=60000&waits=150&theory=only&figure=overlap",
         },
     ],
     jobs: &[JobKind::of::<Trajectories>(), JobKind::of::<Prediction>(), JobKind::of::<Survey>()],
@@ -146,7 +146,7 @@ fn run(params: &Params, run: &mut Run) -> Flow {
         report_theory(prediction, &predicted, &schedule, stepping, &mut run.report);
     }
     report_statics(params, step.beta, &mut run.report);
-    run.report.value("time", stepping.horizon());
+    stepping.report(&mut run.report);
 
     if run.wants_tables() {
         let response_steps = prediction.map(|job| job.response_steps()).unwrap_or_default();
@@ -197,7 +197,7 @@ fn samples(params: &Params, report: &mut Report) -> Result<usize, Refusal> {
 
 /// The waits to the nearest step, without repeats and without those that the run does not pass.
 fn schedule(params: &Params, stepping: Stepping, report: &mut Report) -> Schedule {
-    let automatic = [0.005, 0.025, 0.1, 0.5].map(|share| share * stepping.horizon());
+    let automatic = [0.005, 0.05, 0.5].map(|share| share * stepping.horizon());
     let typed = params.list("waits");
     let mut waits = Vec::new();
     for &time in if typed.is_empty() { &automatic } else { typed } {
@@ -245,12 +245,22 @@ fn report_theory(
 fn report_statics(params: &Params, beta: f64, report: &mut Report) {
     if params.hamiltonian().is_some() {
         let why = "An explicit h has no thresholds and no N = ∞ equilibrium.";
-        return report.missing(&["equilibrium", "beta_d"], why);
+        return report.missing(&["equilibrium", "beta_d", "t_effective_limit"], why);
     }
     let (statics, scale) = (Statics::new(params.mixture()), params.scale());
     match statics.solve(beta).map(|equilibrium| equilibrium.energy) {
         Ok(energy) => report.estimate("equilibrium", scale * energy.value, scale * energy.error),
         Err(_) => report.missing(&["equilibrium"], "The equilibrium could not be certified."),
+    }
+    match Aging::of_pure(params.mixture(), beta) {
+        Some(aging) => {
+            let limit = scale / aging.effective_beta;
+            report.estimate("t_effective_limit", limit, 1e-12 * limit);
+        }
+        None => {
+            let why = "T_eff has a limit in closed form only for a pure model below T_d.";
+            report.missing(&["t_effective_limit"], why);
+        }
     }
     let beta_d = statics.beta_d();
     report.estimate("beta_d", beta_d.value / scale, beta_d.error / scale);

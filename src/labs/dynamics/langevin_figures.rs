@@ -87,10 +87,10 @@ impl Findings<'_> {
             if self.summary.is_empty() {
                 panel.add(Mark::line(&t, &theory).colour(colour).label(&label));
             } else {
-                let band = Mark::band(&t, &spread.low, &spread.high).opacity(0.6);
-                panel.add(band.colour(colour).label(&label));
+                let band = Mark::band(&t, &spread.low, &spread.high).opacity(0.1);
+                panel.marks.insert(index, band.colour(colour).label(&label));
                 panel.add(Mark::line(&t, &spread.mean).colour(colour).label(&label));
-                panel.add(Mark::line(&t, &theory).colour(colour).dashed().weight(0.8));
+                panel.add(Mark::line(&t, &theory).colour(colour).dashed());
                 both_drawn |= !predicted.is_empty();
             }
 
@@ -111,7 +111,8 @@ impl Findings<'_> {
         if both_drawn {
             panel.add(Mark::line(&[], &[]).colour(Colour::Ink).dashed().label(THEORY));
         }
-        panel.add(Mark::horizontal(0.0, "").colour(Colour::Faint).solid().fit(true));
+        // Keeps zero in view, so that a frozen overlap looks frozen.
+        panel.add(Mark::horizontal(0.0, "").opacity(0.0).fit(true));
         Figure::new("").panel(panel)
     }
 

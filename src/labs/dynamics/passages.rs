@@ -57,7 +57,11 @@ impl Passages {
 
     /// Cuts the job into bundles of samples, each with enough runs to keep its slots busy.
     pub fn divide(&self) -> Vec<Self> {
-        let runs = if self.layout() == Layout::Single { 1 } else { 24_usize };
+        let runs: usize = match self.layout() {
+            Layout::Single => 1,
+            Layout::Replicas if self.samples < 200 => 20,
+            Layout::Replicas => 80,
+        };
         let size = runs.div_ceil(self.temperatures.len());
         let bundle = |first_sample| Self {
             first_sample,

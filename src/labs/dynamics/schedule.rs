@@ -15,7 +15,7 @@ pub struct Schedule {
 impl Schedule {
     /// Where the energy is reported, from step 0 to the last.
     pub fn rows(&self) -> Vec<usize> {
-        spread(self.steps, 16, 100)
+        spread(self.steps, 8, 50)
     }
 
     /// The ends of the windows, one around each row, over which the simulated energy is averaged.
@@ -34,7 +34,7 @@ impl Schedule {
 
     /// The steps at which the overlap with the state at step `wait` is taken.
     pub fn after(&self, wait: usize) -> Vec<usize> {
-        spread(self.steps - wait, 6, 40).into_iter().map(|lag| wait + lag).collect()
+        spread(self.steps - wait, 5, 25).into_iter().map(|lag| wait + lag).collect()
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::model;
 use crate::glass::dynamics::{Step, Stiffness};
-use crate::lab::{Parameter, Params, Refusal, Report};
-use crate::math::digits::{exact, short};
+use crate::lab::{Parameter, Params, Quantity, Refusal, Report};
+use crate::math::digits::{exact, rounded, short};
 
 const MAX_STEPS: f64 = 1e9;
 
@@ -17,6 +17,9 @@ pub const STEPS: Parameter = Parameter::integer("steps", "", "Steps of each run"
     .log_slider(1e3, 1e6);
 
 pub const SAMPLES: Parameter = Parameter::integer("samples", "", "Disorder samples", "4");
+
+pub const STEP: Quantity = Quantity::new("step", "dt", "The step that was taken");
+pub const HORIZON: Quantity = Quantity::new("horizon", "t_{max}", "The time at which runs end");
 
 /// The time step in the user's units, which differ from the kernel's under `normalise=off`.
 #[derive(Clone, Copy)]
@@ -75,8 +78,14 @@ impl Stepping {
             let edits = [("dt", &*exact(0.5 * self.dt)), ("steps", &*exact(doubled))];
             report.action("Repeat at half the step", &edits);
         }
-        report.chose("dt", self.dt);
         Ok(self)
+    }
+
+    /// Writes [`STEP`] and [`HORIZON`].
+    pub fn report(self, report: &mut Report) {
+        report.chose("dt", self.dt);
+        report.value(STEP.name, self.dt);
+        report.value(HORIZON.name, self.horizon());
     }
 
     /// The kernel's step at the user's β. Only in gradient descent does the scale change time.
@@ -90,8 +99,9 @@ impl Stepping {
         self.time(self.steps)
     }
 
+    /// The time after some steps, without the product's rounding in its last digits.
     pub fn time(self, steps: usize) -> f64 {
-        steps as f64 * self.dt
+        rounded(steps as f64 * self.dt, 13)
     }
 
     pub fn times(self, steps: &[usize]) -> Vec<f64> {
