@@ -67,9 +67,10 @@ impl Chord {
         ]
     }
 
-    /// The optimality function g(q), above `low`. It is infinite at β = 0, where ψ vanishes.
+    /// The optimality function g(q), above `low`. It is infinite where ψ vanishes: at β = 0,
+    /// and at the end of the line above the support.
     pub fn optimality(&self, marginal: &Marginal, q: f64) -> f64 {
-        if self.ends[1] == 0.0 {
+        if self.ends[1] == 0.0 || q > self.high {
             return f64::INFINITY;
         }
         let (cover, obstacle) = self.cover_and_obstacle(marginal, q);

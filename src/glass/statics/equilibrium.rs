@@ -194,10 +194,9 @@ impl Equilibrium {
         chords.push(Some(Chord::above(self.q_max(), self.susceptibility, self.beta)));
         let mut graph = (vec![0.0], vec![0.0]);
         for (index, q) in self.samples(count) {
-            let chord = chords[index];
-            if q > graph.0[graph.0.len() - 1] && chord.is_none_or(|chord| q <= chord.high) {
+            if q > graph.0[graph.0.len() - 1] {
                 graph.0.push(q);
-                graph.1.push(chord.map_or(0.0, |chord| chord.optimality(marginal, q)));
+                graph.1.push(chords[index].map_or(0.0, |chord| chord.optimality(marginal, q)));
             }
         }
         graph

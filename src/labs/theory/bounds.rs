@@ -22,9 +22,7 @@ pub static LAB: Lab = Lab {
         Parameter::real("beta", "β", "Inverse temperature", "1000")
             .range(0.0, 1e12)
             .log_slider(0.1, 1e5),
-        Parameter::real("b", "b", "Depth of the cut; auto is midway from E_{2} to E_{1}", "auto")
-            .range(0.0, 1e6)
-            .or(&["auto"]),
+        Parameter::real("b", "b", "Depth of the cut", "auto").range(0.0, 1e6).or(&["auto"]),
         Parameter::NORMALISE,
     ],
     values: &[
@@ -50,8 +48,8 @@ pub static LAB: Lab = Lab {
     ],
     figures: &[
         FigureName::opening("bounds", "The bounds against β"),
-        FigureName::opening("branches", "Which branch of Theorem 10 leads (Figure 7)"),
-        FigureName::extra("improvement", "The improvement of Remark 12"),
+        FigureName::opening("branches", "Branches of Theorem 10"),
+        FigureName::extra("improvement", "Remark 12"),
         FigureName::extra("sandwich", "The sandwich (73)"),
     ],
     presets: &[
@@ -252,7 +250,7 @@ impl Setting {
         let panel =
             |label, [low, high]: [f64; 2]| self.beta_panel(curves, label).y_range(low, high);
         let mut whole = panel("bound on −(1/N) log γ", whole);
-        let mut per_beta = panel("the same, per unit of β", per_beta);
+        let mut per_beta = panel("bound / β", per_beta);
         for panel in [&mut whole, &mut per_beta] {
             panel.add(Mark::horizontal(0.0, "").solid());
         }

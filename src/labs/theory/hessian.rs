@@ -44,7 +44,7 @@ pub static LAB: Lab = Lab {
         FigureName::opening("spectrum", "The spectrum"),
         FigureName::opening("index", "The law of the index"),
         FigureName::opening("determinant", "The determinant"),
-        FigureName::extra("shift", "How the shift fluctuates"),
+        FigureName::extra("shift", "The random shift"),
     ],
     presets: &[
         Preset { title: "A deep minimum, p = 4", link: "xi=x^4&n=200&u=-1.79" },

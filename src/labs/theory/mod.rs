@@ -4,6 +4,7 @@ mod bounds;
 mod cooling;
 mod curves;
 mod hessian;
+mod measure;
 mod model;
 mod rates;
 mod statics;

@@ -28,7 +28,7 @@ pub static LAB: Lab = Lab {
         Quantity::new("barrier", "E_{0} − E_{1}", "From the ground state up to the first saddles"),
         model::A1,
         model::A2.key(),
-        Quantity::new("phase", "phase", "Phase of the ground state").key(),
+        Quantity::new("phase", "phase", "Of the ground state"),
         Quantity::new("regime", "regime", "Phase of the ground state, and (A2)").plotted(),
         Quantity::new("theta_minima", "Θ_{min}", "Complexity of minima at u"),
         Quantity::new("theta1", "Θ_{1}", "Complexity of index 1 or more at u"),
@@ -41,8 +41,8 @@ pub static LAB: Lab = Lab {
     ],
     figures: &[
         FigureName::opening("curves", "Rate functions"),
-        FigureName::opening("window", "The window of the thresholds"),
-        FigureName::opening("shift", "The supremum over the shift"),
+        FigureName::opening("window", "The thresholds, close up"),
+        FigureName::opening("shift", "The best shift"),
     ],
     presets: &[
         Preset { title: "The paper's p = 4", link: "xi=x^4&u=-1.78" },

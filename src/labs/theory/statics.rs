@@ -2,6 +2,7 @@
 
 use super::cooling::{Cooling, Transitions};
 use super::curves::{Curves, add_rules, knob};
+use super::measure::{Measure, mass};
 use super::model::{self, report_in};
 use crate::figure::{Colour, Figure, Mark, Panel};
 use crate::glass::statics::{Equilibrium, Statics, TOLERANCE, functional};
@@ -12,7 +13,7 @@ use crate::lab::{
 use crate::math::digits::exact;
 use crate::math::grid;
 use crate::math::overlap::OverlapLaw;
-use crate::math::statistics::{extent, sort};
+use crate::math::statistics::sort;
 
 pub static LAB: Lab = Lab {
     name: "statics",
@@ -32,7 +33,7 @@ pub static LAB: Lab = Lab {
     values: &[
         Quantity::new("phase", "phase", "Pieces of the support, from q = 0 up").key().plotted(),
         Quantity::new("free_energy", "F", "Limit of (1/N) log Z").key(),
-        Quantity::new("energy", "−F′", "Mean energy per spin").key(),
+        Quantity::new("energy", "−F′", "Mean energy per spin"),
         Quantity::new("entropy", "s", "Entropy per spin, F − βF′"),
         model::E0.key(),
         Quantity::new("beta_s", "β_{s}", "Static transition").key(),
@@ -46,18 +47,19 @@ pub static LAB: Lab = Lab {
         Quantity::new("trial_value", "F_{trial}", "The functional at the trial"),
     ],
     figures: &[
-        FigureName::opening("thermodynamics", "Free energy, energy and entropy"),
+        FigureName::opening("thermodynamics", "Thermodynamics"),
         FigureName::opening("parisi", "The Parisi measure"),
         FigureName::opening("optimality", "The optimality function"),
+        FigureName::extra("support", "The support, close up"),
         FigureName::extra("phases", "Phases on cooling"),
     ],
     presets: &[
         Preset { title: "One step: p = 3", link: "xi=x^3&beta=2" },
-        Preset { title: "Two steps", link: "xi=0.9x^4+0.1x^28&beta=10&figure=parisi" },
-        Preset { title: "Full breaking", link: "xi=0.95x^2+0.05x^4&beta=3&figure=parisi" },
+        Preset { title: "Two steps", link: "xi=0.9x^4+0.1x^28&beta=10&figure=support" },
+        Preset { title: "Full breaking", link: "xi=0.95x^2+0.05x^4&beta=3" },
         Preset {
             title: "A step, a continuum and a step",
-            link: "xi=0.985x^4+0.015x^38&beta=inf&figure=parisi",
+            link: "xi=0.985x^4+0.015x^38&beta=inf&figure=support",
         },
         Preset {
             title: "Four phases on cooling",
@@ -76,8 +78,6 @@ pub static LAB: Lab = Lab {
     run,
 };
 
-const OVERLAP_AXIS: &str = "overlap q";
-
 fn run(params: &Params, run: &mut Run) -> Flow {
     let (scale, statics) = (params.scale(), Statics::new(params.mixture()));
     let state = statics.solve(params.real("beta") * scale)?;
@@ -88,22 +88,18 @@ fn run(params: &Params, run: &mut Run) -> Flow {
         return Ok(());
     }
 
-    let (mut q, mut beta_m) = state.scaled_distribution(&statics, 100);
-    let mut m: Vec<f64> = beta_m.iter().map(|&level| mass(level, state.beta)).collect();
-    q.extend([state.q_max(), 1.0]);
-    m.extend([1.0; 2]);
-    beta_m.extend([state.beta; 2]);
-    beta_m.iter_mut().for_each(|level| *level /= scale);
-    run.report.table("parisi", &[("q", &q), ("m", &m), ("beta_m", &beta_m)]);
+    let measure = Measure::new(&statics, &state, scale);
+    let Measure { q, m, beta_m, g_at, g, .. } = &measure;
+    run.report.table("parisi", &[("q", q), ("m", m), ("beta_m", beta_m)]);
+    run.report.table("optimality", &[("q", g_at), ("g", g)]);
     if run.shows("parisi") {
-        run.report.figure("parisi", parisi_figure(&state, [&q, &m, &beta_m], trial));
+        run.report.figure("parisi", measure.parisi_figure(trial));
     }
-
-    let (q, mut g) = state.optimality(&statics, 150);
-    g.iter_mut().for_each(|g| *g *= scale * scale);
-    run.report.table("optimality", &[("q", &q), ("g", &g)]);
     if run.shows("optimality") {
-        run.report.figure("optimality", optimality_figure(&state, &q, &g));
+        run.report.figure("optimality", measure.optimality_figure());
+    }
+    if run.shows("support") {
+        run.report.figure("support", measure.close_up_figure());
     }
 
     let thermodynamics = thermodynamics(run, &statics, &state, scale);
@@ -111,11 +107,6 @@ fn run(params: &Params, run: &mut Run) -> Flow {
         phases(run, &statics, &state, scale)?;
     }
     thermodynamics
-}
-
-/// m from βm, which are both 0 at β = 0.
-fn mass(level: f64, beta: f64) -> f64 {
-    if level > 0.0 { level / beta } else { 0.0 }
 }
 
 fn report_state(report: &mut Report, statics: &Statics, state: &Equilibrium, scale: f64) {
@@ -158,76 +149,6 @@ fn report_trial(report: &mut Report, params: &Params, beta: f64) -> Flow<Option<
     let trial = OverlapLaw::from_atoms(atoms).map_err(|why| Refusal::new("trial", why))?;
     model::report_closed_form(report, "trial_value", functional(params.mixture(), beta, &trial));
     Ok(Some(trial))
-}
-
-/// A panel against the overlap, with the continuous parts of the support shaded.
-fn overlap_panel(state: &Equilibrium, y_label: &str) -> Panel {
-    let mut panel = Panel::new(OVERLAP_AXIS, y_label).x_range(-0.02, 1.02);
-    for [low, high] in state.intervals() {
-        panel.add(Mark::x_span(low, high).series(2).label("continuous support"));
-    }
-    panel
-}
-
-/// The overlaps around the upper pieces of a support that has several, which crowd towards 1.
-fn close_up(state: &Equilibrium) -> Option<(f64, f64)> {
-    let (second, top) = (*state.nodes().get(1)?, state.q_max());
-    let width = top - second;
-    let range = ((second - 0.6 * width).max(-0.02), (top + 0.4 * width).min(1.0 + 0.05 * width));
-    (width > 1e-9).then_some(range)
-}
-
-fn parisi_figure(
-    state: &Equilibrium,
-    [q, m, beta_m]: [&[f64]; 3],
-    trial: Option<OverlapLaw>,
-) -> Figure {
-    let mut whole = overlap_panel(state, "m(q), the mass up to q").y_range(-0.03, 1.03);
-    whole.add(Mark::line(q, m).label(&state.phase()));
-    if let Some(trial) = trial {
-        let (q, m) = trial.staircase();
-        whole.add(Mark::line(&q, &m).series(1).dashed().label("trial"));
-    }
-    let below_top = beta_m[beta_m.len() - 3];
-    if below_top == 0.0 || (close_up(state).is_none() && state.breakpoint() > 0.2) {
-        return Figure::new("").panel(whole);
-    }
-    // βm has a limit as β grows, so this panel keeps the structure that the other flattens.
-    let (low, high) = close_up(state).unwrap_or((-0.02, 1.02));
-    let mut lower = overlap_panel(state, "βm(q), close up")
-        .x_range(low, high)
-        .y_range(-0.04 * below_top, 1.25 * below_top);
-    let clipped: Vec<f64> = beta_m.iter().map(|level| level.min(2.0 * below_top)).collect();
-    lower.add(Mark::line(q, &clipped).label(&state.phase()));
-    Figure::new("").panel(whole.aspect(1.2)).panel(lower.aspect(1.2))
-}
-
-fn optimality_figure(state: &Equilibrium, q: &[f64], g: &[f64]) -> Figure {
-    // g diverges at q = 1, so the range follows the humps between the atoms.
-    let height_below = |end: f64| extent(&g[..q.partition_point(|&q| q <= end)]).1;
-    let humps = height_below(state.q_max());
-    let height = if humps > 0.0 { 1.3 * humps } else { height_below(0.9 + 0.1 * state.q_max()) };
-    let top = if height > 0.0 && height.is_finite() { height } else { 1.0 };
-    let title = if height.is_infinite() { "At β = 0, g is infinite for every q > 0" } else { "" };
-    let atoms: Vec<f64> = state.atoms().iter().map(|atom| atom.0).collect();
-    let linear = overlap_panel(state, "g(q), nowhere negative")
-        .title(title)
-        .y_range(-0.08 * top, top)
-        .mark(Mark::horizontal(0.0, "").solid())
-        .mark(Mark::line(q, g).label("g"))
-        .mark(Mark::points(&atoms, &vec![0.0; atoms.len()]).series(1).label("atoms"));
-    let Some((low, high)) = close_up(state) else { return Figure::new("").panel(linear) };
-    // The humps differ by orders of magnitude, so the lower ones get a scale of their own.
-    let upper =
-        q.partition_point(|&q| q <= state.nodes()[1])..q.partition_point(|&q| q < state.q_max());
-    let hump = extent(g.get(upper).unwrap_or_default()).1;
-    let near = if hump > 0.0 { 2.5 * hump } else { g[q.partition_point(|&q| q < low).max(1) - 1] };
-    let mut close = linear.clone().x_range(low, high).aspect(1.2);
-    close.y.label = "g(q), close up".into();
-    if near > 0.0 {
-        close = close.y_range(-0.08 * near, near);
-    }
-    Figure::new("").panel(linear.aspect(1.2)).panel(close)
 }
 
 fn thermodynamics(run: &mut Run, statics: &Statics, state: &Equilibrium, scale: f64) -> Flow {
