@@ -98,6 +98,13 @@ fn gradient_descent_never_climbs() {
 }
 
 #[test]
+fn a_hamiltonian_that_is_constant_on_the_sphere_leaves_a_descent_at_rest() {
+    let report = run("lab=langevin&h=x1^2+x2^2+x3^2&beta=inf&steps=200&waits=0");
+    assert_near(value(&report, "energy"), 1.0, 1e-6);
+    assert!(column(&report, "overlap", "mean").iter().all(|&overlap| overlap > 0.9999));
+}
+
+#[test]
 fn an_unnormalised_mixture_only_changes_the_units() {
     for (scaled, plain) in
         [("beta=1&dt=0.004", "beta=2&dt=0.004"), ("beta=inf&dt=0.002", "beta=inf&dt=0.004")]

@@ -76,7 +76,7 @@ fn stated_errors_cover_a_finer_solution() {
             assert_covers(theory.energy(t), finer.energy(t).value);
             for s in [0.0, 0.05 * t, 0.4 * t, 0.9 * t] {
                 let (coarse, fine) = (theory.two_time(t, s), finer.two_time(t, s));
-                assert_covers(coarse.0, fine.0.value);
+                assert_near(coarse.0.value, fine.0.value, coarse.0.error.min(1e-4));
                 assert_near(coarse.1.value, fine.1.value, coarse.1.error);
             }
         }

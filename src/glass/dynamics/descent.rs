@@ -119,5 +119,6 @@ fn largest_curvature(kernel: &Kernel, point: &[f64], key: Key) -> f64 {
         direction = tangent(&change);
         curvature = overlap(&direction, &direction).sqrt() / NUDGE;
     }
-    curvature
+    // Where H hardly varies on the sphere, rounding turns its radial gradient into a force.
+    if curvature < 0.01 * radial.abs() { 0.01 * radial.abs() } else { curvature }
 }

@@ -44,6 +44,7 @@ const STENCIL: usize = 6;
 /// ```
 pub struct MeanField {
     force: f64,
+    block: f64,
     grids: Vec<Grid>,
 }
 
@@ -60,12 +61,13 @@ impl MeanField {
 
     /// The same on grids with `refinement` times as many cells, at the cube of that in cost.
     pub fn refined(mixture: &Mixture, beta: f64, refinement: usize) -> Self {
-        let tick = Self::block(mixture, beta) / FULL_STEP as f64;
+        let block = Self::block(mixture, beta);
+        let tick = block / FULL_STEP as f64;
         let grid = |cells: &usize| {
             let scheme = Scheme::new(mixture.clone(), beta, tick, cells * refinement);
             Grid { latest: vec![scheme.row()], scheme }
         };
-        Self { force: force_and_noise(beta).0, grids: CELLS.iter().map(grid).collect() }
+        Self { force: force_and_noise(beta).0, block, grids: CELLS.iter().map(grid).collect() }
     }
 
     /// The length of a block of time: about the solution's fastest scale. The work to reach `t` is
@@ -115,7 +117,9 @@ impl MeanField {
             interpolate(s, 0..nodes.len(), &|k| row.waits[nodes[k]], &value)
         };
         let force = self.force;
-        let overlap = self.extrapolate(t, OVERLAP_FLOOR, &|row| on_ray(row, 0));
+        // Over thousands of blocks the error of the coarse cells builds up, and then levels off.
+        let growth = 1.0 + (t / (2000.0 * self.block)).min(2.0);
+        let overlap = self.extrapolate(t, growth * OVERLAP_FLOOR, &|row| on_ray(row, 0));
         (overlap, self.extrapolate(t, RESPONSE_FLOOR, &|row| force * on_ray(row, 1)))
     }
 

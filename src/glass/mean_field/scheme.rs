@@ -22,8 +22,10 @@ use crate::glass::mixture::Mixture;
 /// C and χ, or anything that comes with each.
 type Pair = f64x2;
 
-/// The change in C at which the implicit step counts as solved.
-const TOLERANCE: f64 = 5e-8;
+/// The change in C at which the implicit step counts as solved. It grows with the time in ticks,
+/// up to a cap, because a slow solution forgets such errors and a steep one does not.
+const TOLERANCE_PER_TICK: f64 = 3e-10;
+const LOOSEST_TOLERANCE: f64 = 1e-6;
 const MAX_ITERATIONS: usize = 60;
 
 #[inline(always)]
@@ -150,6 +152,7 @@ impl Scheme {
             let node = &mut self.nodes[j];
             node.value += half * (node.rate + node.rate + change);
         }
+        let tolerance = (TOLERANCE_PER_TICK * (self.block.0 + 100) as f64).min(LOOSEST_TOLERANCE);
         for _ in 0..MAX_ITERATIONS {
             self.update_means(&before);
             let damping = both(1.0 / (1.0 + 0.5 * step * self.update_rates()));
@@ -161,7 +164,7 @@ impl Scheme {
                 largest = largest.fast_max(correction.abs());
             }
             let [overlap, response] = largest.to_array();
-            if overlap.max(response * self.force.max(1.0)) < TOLERANCE {
+            if overlap.max(response * self.force.max(1.0)) < tolerance {
                 break;
             }
         }

@@ -47,9 +47,9 @@ pub static LAB: Lab = Lab {
         HORIZON.key(),
     ],
     figures: &[
-        FigureName::opening("plateau", "Energy at the end of the run"),
+        FigureName::opening("plateau", "Plateau energy"),
         FigureName::opening("time", "Time to equilibrium"),
-        FigureName::extra("relaxation", "Energy after each quench"),
+        FigureName::extra("relaxation", "Each quench"),
     ],
     presets: &[
         Preset {

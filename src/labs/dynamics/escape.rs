@@ -7,6 +7,7 @@ use super::stepping::{DT, HORIZON, SAMPLES, STEP, STEPS, Stepping};
 use crate::glass::bounds::Bounds;
 use crate::glass::dynamics::{Arrhenius, PassageTimes, Stiffness};
 use crate::glass::hamiltonian::MAX_SPINS;
+use crate::glass::rates::satisfies_a1;
 use crate::lab::*;
 use crate::math::statistics::{extent, order};
 
@@ -43,10 +44,10 @@ pub static LAB: Lab = Lab {
         HORIZON.key(),
     ],
     figures: &[
-        FigureName::opening("times", "Time to escape"),
+        FigureName::opening("times", "Escape time"),
         FigureName::opening("slopes", "Barrier against size"),
-        FigureName::extra("survival", "Share still in the well"),
-        FigureName::extra("antipode", "Time to the far hemisphere"),
+        FigureName::extra("survival", "Survival"),
+        FigureName::extra("antipode", "Far hemisphere"),
     ],
     presets: &[
         Preset {
@@ -102,7 +103,10 @@ fn run(params: &Params, run: &mut Run) -> Flow {
     let outputs = run.get_each(&jobs);
 
     let bounds = Bounds::new(params.mixture()).ok();
-    let barrier = bounds.map(|bounds| bounds.arrhenius()).filter(|barrier| barrier.value > 0.0);
+    if !satisfies_a1(params.mixture()) || bounds.as_ref().is_some_and(|it| !it.satisfies_a2()) {
+        run.report.note("Theorem 8 does not apply to this mixture, which is outside (A1) or (A2).");
+    }
+    let barrier = bounds.map(|bounds| bounds.arrhenius()).filter(|it| it.value > it.error);
     let is_papers = params.mixture().terms() == [(4, 1.0)] && stepping.scale == 1.0;
     let mut sizes = Vec::new();
     for (index, &n) in ns.iter().enumerate() {

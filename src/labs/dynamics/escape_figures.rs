@@ -68,13 +68,21 @@ fn times(sizes: &[Size], betas: &[f64], level: usize, horizon: f64, report: &mut
         any_censored |= at_least.iter().any(|time| time.is_finite());
 
         let colour = Colour::ordered(index, sizes.len());
-        let points = Mark::points(betas, &median).intervals(&quartile(0.25), &quartile(0.75));
+        // The sizes stand a little apart, so that their bars do not hide each other.
+        let (low, high) = extent(betas);
+        let shift = 0.012 * (high - low) * (index as f64 - 0.5 * (sizes.len() - 1) as f64);
+        let x: Vec<f64> = betas.iter().map(|beta| beta + shift).collect();
+        let points = Mark::points(&x, &median).intervals(&quartile(0.25), &quartile(0.75));
         panel.add(points.colour(colour).label(&format!("N = {}", short(size.n, 4))));
-        panel.add(lower_bounds(betas, &at_least).colour(colour));
+        panel.add(lower_bounds(&x, &at_least).colour(colour));
         if let Some(fit) = size.fit.filter(|_| level == 0) {
-            let (low, high) = extent(betas);
-            let law = |beta: f64| libm::exp(fit.intercept + fit.slope * beta);
-            panel.add(Mark::curve(low, high, 40, &law).colour(colour).weight(0.7).fit(false));
+            let law = |beta: f64| libm::exp(fit.intercept + fit.slope * (beta - shift));
+            panel.add(
+                Mark::curve(low + shift, high + shift, 2, &law)
+                    .colour(colour)
+                    .weight(0.7)
+                    .fit(false),
+            );
         }
         let parts = [
             vec![size.n; betas.len()],

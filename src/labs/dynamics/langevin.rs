@@ -63,7 +63,7 @@ pub static LAB: Lab = Lab {
     figures: &[
         FigureName::opening("energy", "Energy after the quench"),
         FigureName::opening("overlap", "Overlap with the past"),
-        FigureName::extra("response", "Response against overlap"),
+        FigureName::extra("response", "Response"),
     ],
     presets: &[
         Preset {

@@ -109,6 +109,9 @@ impl Predicted {
         let [overlaps, responses] = self.responses.get(RESPONSE_TIMES.len() - 1)?;
         let (overlap, response) = (values(overlaps, 0, 1.0), values(responses, 0, 1.0));
         let range = 1.0 - overlap[0];
+        if range < 0.01 {
+            return Some(Estimate { value: 0.0, error: f64::INFINITY });
+        }
         let at = |share: f64| interpolate(&overlap, &response, overlap[0] + share * range);
         let slope = |from: f64, to: f64| (at(from) - at(to)) / ((to - from) * range);
         let rounding = 2.0 * responses[0].error / (0.3 * range);
