@@ -90,7 +90,7 @@ fn with_semicolons(text: &str, integer: bool) -> Result<String, String> {
     match (grouped, zero_led, whole) {
         _ if spaced => Ok(pieces.join(";")),
         (true, true, true) => Ok(pieces.concat()),
-        (true, true, false) => Err(ambiguous(text, "", ".")),
+        (true, _, false) => Err(ambiguous(text, "", ".")),
         (true, false, true) => Err(ambiguous(text, "", ";")),
         (false, true, false) => Ok(pieces.join(".")),
         (false, false, true) if !text.contains(' ') => Ok(pieces.join(";")),

@@ -109,7 +109,9 @@ fn update(app: &App, row: &Element, field: &Field) -> bool {
         .map(|choice| Value::number(&choice.1))
         .next();
     let value = number(&field.text).ok().filter(|_| field.parameter.kind == Kind::Number);
-    let hint = chosen.filter(|_| value.is_none()).map(|chosen| format!(" ({})", short(chosen, 3)));
+    let hint = chosen
+        .filter(|_| value.is_none())
+        .map(|chosen| format!(" ({})", short(chosen, 3).replace('-', "−")));
     row.find(".chosen").text(&hint.unwrap_or_default());
     let swept = is_swept(field);
     row.flag("data-long", field.text.len() > 9);

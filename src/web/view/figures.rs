@@ -110,10 +110,11 @@ pub fn render(app: &mut App) {
             card.figure = fresh.cloned();
         }
     }
-    // Figures of one panel stand in pairs. The first takes a whole row if one would be left over.
+    // Figures of one panel stand in pairs, and one that is left over takes a whole row.
     let is_single =
         |card: &Card| card.figure.as_ref().is_none_or(|figure| figure.panels.len() == 1);
-    let mut odd_one_out = app.cards.0.iter().filter(|card| is_single(card)).count() % 2 == 1;
+    let singles: Vec<&Card> = app.cards.0.iter().filter(|card| is_single(card)).collect();
+    let left_over = singles.chunks_exact(2).remainder().first().map(|card| card.name.clone());
     for card in &mut app.cards.0 {
         if viewed.as_ref() == Some(&card.name) {
             card.view = app.presentation.view.clone();
@@ -125,8 +126,7 @@ pub fn render(app: &mut App) {
         card.element.find("h2").label(title);
         card.element.find("[data-do=set]").shown(!app.presentation.pins.is_empty());
         card.element.flag("data-empty", card.figure.is_none());
-        let single = is_single(card);
-        card.element.flag("data-full", !single || std::mem::take(&mut odd_one_out));
+        card.element.flag("data-full", !is_single(card) || left_over.as_ref() == Some(&card.name));
         if let Some(figure) = card.figure(&app.status, false) {
             card.plot.show(figure, &card.view, &theme);
         }
