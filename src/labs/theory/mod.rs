@@ -9,6 +9,7 @@ mod model;
 mod rates;
 mod statics;
 
+pub use self::curves::knob;
 use crate::lab::Lab;
 
 /// In the order of the navigation.
