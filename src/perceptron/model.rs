@@ -1,6 +1,6 @@
 //! One problem (α, β, φ), and the quadrature of e^βφ that starts its recursion.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use super::panels::{self, Panel, SAMPLES};
@@ -41,6 +41,8 @@ pub(super) struct Quadrature {
     pub rewards: Vec<f64>,
     /// The logarithm of each node's weight times e^f.
     pub log_weights: Vec<f64>,
+    /// How much the last grid that this quadrature filled had to be refined.
+    pub refinement: Cell<f64>,
 }
 
 impl Model {
@@ -162,8 +164,8 @@ impl Model {
         let farthest = (reach + peak_at.abs()) / deviation;
         let negligible = -cutoff - farthest * farthest;
         let tolerance = 3e-5 / libm::pow(self.resolution.min(2.0), 6.0);
-        let widest = (4.5 * deviation / self.resolution).min(3.0);
-        let mut quadrature = Quadrature::default();
+        let widest = (4.5 * deviation).min(3.0) / self.resolution;
+        let mut quadrature = Quadrature { refinement: Cell::new(1.0), ..Quadrature::default() };
         panels::cover(&f, self.potential.breaks(), reach, widest, &mut |panel| {
             if panel.values.iter().all(|&value| value < negligible) {
                 return true;

@@ -6,7 +6,7 @@
 //!
 //! Each Uᵢ has its own grid: as long as the chain can wander, and as fine as its sharpest bend.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use super::Model;
 use super::model::Quadrature;
@@ -120,7 +120,8 @@ impl Model {
             let step = Step { time, reach, tail, resolution: self.resolution() };
             let slice = match slices.last() {
                 None => {
-                    step.refine(0.0, tail, &|grid| first_slice(quadrature, tail, grid, cutoff))?
+                    let build = |grid| first_slice(quadrature, tail, grid, cutoff);
+                    step.refine(0.0, tail, &quadrature.refinement, &build)?
                 }
                 Some(later) => {
                     tail += level * law.gap(index);
@@ -172,18 +173,20 @@ impl Step {
         if exponents.iter().any(|exponent| !exponent.is_finite()) {
             return None;
         }
-        self.refine(step, variance, &|grid| {
+        self.refine(step, variance, &Cell::new(1.0), &|grid| {
             let kernel = Wide::new(&nodes, &exponents, variance, grid, cutoff);
             Slice::new(grid, level, Box::new(kernel), data)
         })
     }
 
     /// Builds the slice on finer and finer grids until its bends are resolved. It is data of step
-    /// `later_step`, smoothed by `variance`.
+    /// `later_step`, smoothed by `variance`. `refinement` is how much finer than for smooth data the
+    /// grid was last time, which saves a coarse attempt for a similar trial.
     fn refine(
         &self,
         later_step: f64,
         variance: f64,
+        refinement: &Cell<f64>,
         build: &dyn Fn(Grid) -> Slice,
     ) -> Option<Slice> {
         if self.time == 0.0 {
@@ -191,16 +194,25 @@ impl Step {
         }
         let density = POINTS_PER_DEVIATION * self.resolution;
         let smooth_step = (later_step * later_step + variance / (density * density)).sqrt();
-        let mut step = smooth_step.min(self.time.sqrt() / density);
-        while self.reach < MOST_POINTS * step {
+        let coarsest = smooth_step.min(self.time.sqrt() / density);
+        let mut may_coarsen = refinement.get() > 1.0;
+        loop {
+            let step = coarsest / refinement.get();
+            if self.reach > MOST_POINTS * step {
+                refinement.set(1.0);
+                return None;
+            }
             let slice = build(Grid { step, half: (self.reach / step).ceil() as usize });
             let excess = slice.sharpness(self.tail) * self.resolution / SHARPNESS_PER_CELL;
-            if excess < 1.1 {
+            if excess.is_nan() {
+                return None;
+            }
+            if excess < 1.1 && (excess > 0.8 || !may_coarsen) {
                 return Some(slice);
             }
-            step /= excess;
+            refinement.set((refinement.get() * excess).max(1.0));
+            may_coarsen = false;
         }
-        None
     }
 }
 

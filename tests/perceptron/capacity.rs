@@ -47,7 +47,9 @@ fn the_volume_is_error_counting_at_low_temperature() {
 fn the_branch_climbs_to_capacity_at_both_ends_of_the_range() {
     for kappa in [-5.0, -3.0, 0.0, 10.0] {
         let branch = Margin(kappa).symmetric_branch(80);
-        assert!(branch.windows(2).all(|pair| pair[0].alpha < pair[1].alpha && pair[0].log_volume() > pair[1].log_volume()));
+        assert!(branch.windows(2).all(
+            |pair| pair[0].alpha < pair[1].alpha && pair[0].log_volume() > pair[1].log_volume()
+        ));
         assert_close(branch[branch.len() - 1].alpha / Margin(kappa).alpha_rs().value, 1.0, 2e-3);
     }
 }

@@ -60,7 +60,8 @@ fn a_jump_matches_nested_adaptive_quadrature() {
             libm::log(met + (1.0 - met) * libm::exp(-beta))
         };
         let spread = f64::sqrt(high - low);
-        let middle = |x: f64| libm::log(gaussian_mean(&|z| libm::exp(level * top(x + spread * z)))) / level;
+        let middle =
+            |x: f64| libm::log(gaussian_mean(&|z| libm::exp(level * top(x + spread * z)))) / level;
         let expected = gaussian_mean(&|z| middle(f64::sqrt(low) * z));
         let trial = law(&[(low, level), (high, 1.0 - level)]);
         let found = model("-step(0.3-x)", 1.0, beta).pattern_value(&trial).unwrap();
@@ -103,7 +104,8 @@ fn the_optimality_function_is_the_derivative_along_moved_mass() {
             model.value(&law(&[kept[0], kept[1], (t, mass)])).unwrap()
         };
         let step = 1e-3 * (1.0 - t);
-        let slope = (8.0 * moved(2.0 * step) - 5.0 * moved(step) - 3.0 * moved(3.0 * step)) / (2.0 * step);
+        let slope =
+            (8.0 * moved(2.0 * step) - 5.0 * moved(step) - 3.0 * moved(3.0 * step)) / (2.0 * step);
         assert_close(g, slope, 1e-3 * (0.1 + g.abs()));
     }
 }
@@ -113,7 +115,8 @@ fn margins_paths_and_reward_describe_one_law() {
     let (model, trial) = (model("tanh(x)", 2.0, 3.0), law(&[(0.2, 0.3), (0.6, 0.7)]));
     let chain = model.chain(&trial).unwrap();
     let (x, density) = (linear(-8.0, 8.0, 401), chain.margin_density(8.0, 401));
-    let mean = |f: fn(f64) -> f64| x.iter().zip(&density).map(|(&x, p)| 0.04 * p * f(x)).sum::<f64>();
+    let mean =
+        |f: fn(f64) -> f64| x.iter().zip(&density).map(|(&x, p)| 0.04 * p * f(x)).sum::<f64>();
     assert_close(mean(|_| 1.0), 1.0, 1e-8);
     assert_close(mean(libm::tanh), chain.reward(), 1e-8);
 

@@ -17,7 +17,9 @@ fn number(report: &Report, name: &str) -> f64 {
 
 fn with_figure(query: &str, figure: &str) -> Report {
     let demand = Demand { tables: true, figures: vec![figure.to_owned()], ambient: false };
-    Runner::new(1).run(&Request::parse(&format!("lab=perceptron&{query}")).unwrap(), &demand).unwrap()
+    Runner::new(1)
+        .run(&Request::parse(&format!("lab=perceptron&{query}")).unwrap(), &demand)
+        .unwrap()
 }
 
 #[test]
@@ -66,7 +68,10 @@ fn gestures_edit_the_trial_in_both_views() {
         (handle.edit)(gesture).pop().map_or(String::new(), |(_, text)| text)
     };
     let drag = |to: [f64; 2]| Gesture::Drag { from: [0.0; 2], to };
-    assert_eq!(report.find_figure("trial").unwrap().panels[1].handles[0].grip, Grip::Point([0.3, 0.2]));
+    assert_eq!(
+        report.find_figure("trial").unwrap().panels[1].handles[0].grip,
+        Grip::Point([0.3, 0.2])
+    );
     assert_eq!(edit(0, 0, drag([0.1, 0.4])), "0.1:0.4;0.6:0.6");
     assert_eq!(edit(1, 0, drag([0.4, 0.1])), "0.1:0.4;0.6:0.6");
     assert_eq!(edit(0, 0, drag([1.04, 1.04])), "0.6:0.999;0.6:0.001");

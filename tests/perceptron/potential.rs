@@ -45,7 +45,11 @@ fn sound_potentials_are_classified() {
     ] {
         let potential = Potential::parse(phi).unwrap();
         assert_close(potential.supremum(), supremum, 1e-5);
-        assert_eq!((potential.is_continuous(), potential.is_bounded_below()), (continuous, bounded), "{phi}");
+        assert_eq!(
+            (potential.is_continuous(), potential.is_bounded_below()),
+            (continuous, bounded),
+            "{phi}"
+        );
     }
     assert!(Potential::parse("0.76sin(4.85x+1.08)-0.88abs(cos(2.38x-1.1))").is_ok());
 }

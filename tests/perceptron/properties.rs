@@ -40,7 +40,8 @@ fn cases() -> impl Iterator<Item = Case> {
             5 => format!("-max(0,{edge}-X)^2"),
             _ => String::new(),
         };
-        let shape = fields[0].replace('x', "X").replace("eXp", "exp").replace("maX", "max") + &extra;
+        let shape =
+            fields[0].replace('x', "X").replace("eXp", "exp").replace("maX", "max") + &extra;
         Case { shape, alpha: fields[1].parse().unwrap(), beta: fields[2].parse().unwrap(), stream }
     })
 }
@@ -48,7 +49,8 @@ fn cases() -> impl Iterator<Item = Case> {
 #[test]
 fn the_pressure_falls_with_depth_between_jensens_bounds() {
     for case in cases() {
-        let solutions = [0, 1, 2, 3, 5].map(|rsb| solve(&case.phi(), case.alpha, case.beta, Some(rsb)));
+        let solutions =
+            [0, 1, 2, 3, 5].map(|rsb| solve(&case.phi(), case.alpha, case.beta, Some(rsb)));
         let mut above = solutions[0].jensen_upper.value;
         for solution in &solutions {
             assert!(solution.pressure.value <= above + solution.pressure.error, "{}", case.shape);
@@ -72,7 +74,11 @@ fn stated_errors_are_small_and_cover_finer_grids() {
             (solution.replicon, finer.replicon),
             (solution.reward, finer.reward),
         ] {
-            assert!((own.value - finer.value).abs() <= own.error, "{}: {own:?} {finer:?}", case.shape);
+            assert!(
+                (own.value - finer.value).abs() <= own.error,
+                "{}: {own:?} {finer:?}",
+                case.shape
+            );
         }
     }
 }
@@ -81,12 +87,19 @@ fn stated_errors_are_small_and_cover_finer_grids() {
 fn the_pressure_is_convex_in_beta_with_the_reward_as_its_slope() {
     for case in cases() {
         let step = 0.02 * case.beta;
-        let [low, middle, high] = [-step, 0.0, step].map(|shift| solve(&case.phi(), case.alpha, case.beta + shift, None));
+        let [low, middle, high] =
+            [-step, 0.0, step].map(|shift| solve(&case.phi(), case.alpha, case.beta + shift, None));
         // A convex function lies above its tangent.
         for (other, shift) in [(low, -step), (high, step)] {
             let tangent = middle.pressure.value + shift * case.alpha * middle.reward.value;
-            let slack = other.pressure.error + middle.pressure.error + step * case.alpha * middle.reward.error;
-            assert!(other.pressure.value >= tangent - slack && slack < 1e-4, "{}: {slack}", case.shape);
+            let slack = other.pressure.error
+                + middle.pressure.error
+                + step * case.alpha * middle.reward.error;
+            assert!(
+                other.pressure.value >= tangent - slack && slack < 1e-4,
+                "{}: {slack}",
+                case.shape
+            );
         }
     }
 }
@@ -126,7 +139,8 @@ fn gradients_match_differences() {
         let gradient = model.chain(&trial).unwrap().gradient();
         let slope = |atom: usize, [overlap, level]: [f64; 2]| {
             let moved = |step: f64| {
-                let (mut overlaps, mut levels) = (trial.overlaps().to_vec(), trial.levels().to_vec());
+                let (mut overlaps, mut levels) =
+                    (trial.overlaps().to_vec(), trial.levels().to_vec());
                 overlaps[atom] += step * overlap;
                 levels[atom] += step * level;
                 model.value(&OverlapLaw::from_levels(overlaps, levels)).unwrap()

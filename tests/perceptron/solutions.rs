@@ -39,8 +39,20 @@ fn the_search_is_never_beaten_by_the_thorough_baseline() {
 fn competing_minima_are_told_apart() {
     for (phi, alpha, beta, rsb, pressure) in [
         ("0.44cos(2.04x+0.08)+0.75tanh(1.73x)^2", 8.3, 4.3, 2, 19.195_788_977_5),
-        ("-0.41tanh(0.81x-1.41)^2+0.71tanh(1.73x+0.91)^2-0.61abs(cos(2.65x+1))", 3.06, 5.08, 1, 0.654_737_827_5),
-        ("0.94tanh(1.37x)^2-0.46min(1,max(0,0.99x))+0.44cos(3.61x-1.31)", 2.06, 3.62, 2, 4.714_538_504_3),
+        (
+            "-0.41tanh(0.81x-1.41)^2+0.71tanh(1.73x+0.91)^2-0.61abs(cos(2.65x+1))",
+            3.06,
+            5.08,
+            1,
+            0.654_737_827_5,
+        ),
+        (
+            "0.94tanh(1.37x)^2-0.46min(1,max(0,0.99x))+0.44cos(3.61x-1.31)",
+            2.06,
+            3.62,
+            2,
+            4.714_538_504_3,
+        ),
     ] {
         assert_close(solve(phi, alpha, beta, Some(rsb)).pressure.value, pressure, 1e-8);
     }
@@ -82,7 +94,8 @@ fn a_stable_replicon_does_not_hide_a_discontinuous_transition() {
 #[test]
 fn an_unstable_solution_is_never_called_symmetric() {
     let replicon = |beta: f64| solve("-step(-x)", 5.0, beta, Some(0)).replicon.value - 1.0;
-    let critical = sphereglass::math::roots::root_within(&mut { replicon }, 2.0, 5.0, 1e-8).unwrap();
+    let critical =
+        sphereglass::math::roots::root_within(&mut { replicon }, 2.0, 5.0, 1e-8).unwrap();
     for distance in [1e-4, 1e-3, 1e-2, 0.1] {
         assert_eq!(solve("-step(-x)", 5.0, critical - distance, None).phase(), "RS");
         let phase = solve("-step(-x)", 5.0, critical + distance, None).phase();
@@ -105,12 +118,18 @@ fn the_quadratic_potential_condenses_as_random_matrix_theory_says() {
 
 #[test]
 fn the_error_at_auto_covers_what_more_atoms_gain() {
-    for (phi, alpha, beta) in [("-tanh(x)^2", 2.0, 8.0), ("-exp(-x^2)", 1.5, 6.0), ("-max(0,-1-x)^2", 14.0, 100.0)] {
+    for (phi, alpha, beta) in
+        [("-tanh(x)^2", 2.0, 8.0), ("-exp(-x^2)", 1.5, 6.0), ("-max(0,-1-x)^2", 14.0, 100.0)]
+    {
         let (auto, deepest) = (solve(phi, alpha, beta, None), solve(phi, alpha, beta, Some(32)));
         assert_close(auto.pressure.value, deepest.pressure.value, auto.pressure.error);
         assert_close(auto.reward.value, deepest.reward.value, auto.reward.error);
-        let ends = |law: &sphereglass::math::overlap::OverlapLaw| [law.overlaps()[0], law.q_max(), law.breakpoint()];
-        for ((own, finer), error) in ends(&auto.law).into_iter().zip(ends(&deepest.law)).zip(auto.end_errors) {
+        let ends = |law: &sphereglass::math::overlap::OverlapLaw| {
+            [law.overlaps()[0], law.q_max(), law.breakpoint()]
+        };
+        for ((own, finer), error) in
+            ends(&auto.law).into_iter().zip(ends(&deepest.law)).zip(auto.end_errors)
+        {
             assert_close(own, finer, error);
         }
     }
@@ -133,6 +152,8 @@ fn the_ends_of_the_ranges_are_solved() {
         let finer = model(phi, alpha, beta).finer(1.8).value(&solution.law).unwrap();
         assert!(solution.pressure.error < 1e-6, "{phi}: {:?}", solution.pressure);
         assert_close(solution.pressure.value, finer, solution.pressure.error);
-        assert!(solution.reward.value.is_finite() && solution.entropy.value <= solution.entropy.error);
+        assert!(
+            solution.reward.value.is_finite() && solution.entropy.value <= solution.entropy.error
+        );
     }
 }

@@ -13,7 +13,11 @@ const PROBLEMS: [(&str, f64, f64); 3] =
 /// The baseline's milliseconds for each cell, without its start-up.
 fn baseline(bench: &Bench, phi: &str, alphas: &[f64], betas: &[f64], rsb: u32) -> Result<Vec<f64>> {
     let list = |numbers: &[f64]| numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(" ");
-    let command = format!("perceptron.py --phi={phi} --rsb {rsb} --alpha {} --beta {}", list(alphas), list(betas));
+    let command = format!(
+        "perceptron.py --phi={phi} --rsb {rsb} --alpha {} --beta {}",
+        list(alphas),
+        list(betas)
+    );
     bench.baseline(&command)?.iter().map(|cell| Ok(1e3 * number(cell, "/seconds")?)).collect()
 }
 
@@ -21,7 +25,9 @@ fn baseline(bench: &Bench, phi: &str, alphas: &[f64], betas: &[f64], rsb: u32) -
 fn solve(bench: &Bench) -> Result<()> {
     for (phi, alpha, beta) in PROBLEMS {
         for rsb in [0, 2, 8] {
-            let theirs = baseline(bench, phi, &[alpha; 5], &[beta], rsb)?.into_iter().fold(f64::MAX, f64::min);
+            let theirs = baseline(bench, phi, &[alpha; 5], &[beta], rsb)?
+                .into_iter()
+                .fold(f64::MAX, f64::min);
             let link = format!("lab=perceptron&phi={phi}&alpha={alpha}&beta={beta}&rsb={rsb}");
             let ours = 1e3 * bench.in_chromium(&link, 1)?.seconds;
             bench.ratio(&format!("{phi}, rsb = {rsb}"), theirs, ours, "ms", 2.0);
@@ -32,7 +38,9 @@ fn solve(bench: &Bench) -> Result<()> {
 
 /// 12 × 12 cells at rsb = 2, across a continuous and a discontinuous transition.
 fn sweep(bench: &Bench) -> Result<()> {
-    let twelve = |[low, high]: [f64; 2]| (0..12).map(move |i| low + (high - low) * f64::from(i) / 11.0).collect::<Vec<_>>();
+    let twelve = |[low, high]: [f64; 2]| {
+        (0..12).map(move |i| low + (high - low) * f64::from(i) / 11.0).collect::<Vec<_>>()
+    };
     for (phi, alphas, betas) in [
         ("-tanh(x)^2", [1.0, 4.0], [2.0, 12.0]),
         ("-min(1,max(0,-0.5-x))", [3.0, 10.0], [2.0, 12.0]),

@@ -6,7 +6,7 @@ use super::problem::{self, Optimum, Problem, Solve, read_trial, report_estimate}
 use crate::lab::{
     FigureName, Flow, Group, JobKind, Lab, Parameter, Params, Preset, Quantity, Report, Run,
 };
-use crate::perceptron::{MAX_RSB, Rung, Solution};
+use crate::perceptron::{MAX_RSB, Solution};
 
 pub static LAB: Lab = Lab {
     name: "perceptron",
@@ -24,9 +24,7 @@ pub static LAB: Lab = Lab {
         problem::TRIAL,
     ],
     values: &[
-        Quantity::new("pressure", "P", "Limit of (1/N) log Z: the best bound found")
-            .key()
-            .plotted(),
+        Quantity::new("pressure", "P", "Limit of (1/N) log Z").key().plotted(),
         Quantity::new("phase", "phase", "Pieces of the support, from q = 0 up").key().plotted(),
         Quantity::new("pressure_rs", "P_{RS}", "Bound from one atom").plotted(),
         Quantity::new("pressure_1rsb", "P_{1RSB}", "Bound from two atoms").plotted(),
@@ -39,19 +37,19 @@ pub static LAB: Lab = Lab {
         Quantity::new("breakpoint", "m_{max}", "Mass below q_{max}"),
         Quantity::new("reward", "⟨φ⟩", "Mean reward of a pattern").key(),
         Quantity::new("entropy", "s", "Entropy per dimension, P − αβ⟨φ⟩"),
-        Quantity::new("replicon", "λ", "Replicon of the RS solution, stable below 1").key(),
+        Quantity::new("replicon", "λ", "Replicon: RS is stable below 1").key(),
         Quantity::new("rs_stable", "RS stable", "Whether the RS solution is locally stable"),
-        Quantity::new("trial_value", "αV + S", "The bound from your trial").key(),
+        Quantity::new("trial_value", "αV + S", "The bound from your trial"),
     ],
     figures: &[
         FigureName::opening("overlap", "The minimiser"),
-        FigureName::opening("ladder", "The ladder of bounds"),
-        FigureName::opening("margins", "The potential and the margins"),
-        FigureName::extra("trial", "Try to beat the bound"),
-        FigureName::extra("optimality", "The optimality function"),
-        FigureName::extra("control", "Optimally controlled paths"),
-        FigureName::extra("split", "The split into αV and S"),
-        FigureName::extra("cooling", "Reward and entropy against β"),
+        FigureName::opening("ladder", "Ladder of bounds"),
+        FigureName::opening("margins", "Potential and margins"),
+        FigureName::extra("trial", "Beat the bound"),
+        FigureName::extra("optimality", "Optimality"),
+        FigureName::extra("control", "Controlled paths"),
+        FigureName::extra("split", "αV and S"),
+        FigureName::extra("cooling", "Against β"),
     ],
     presets: &[
         Preset { title: "Sigmoid", link: "phi=tanh(x)&alpha=2&beta=2&figure=margins" },
@@ -164,20 +162,21 @@ fn report_doubts(report: &mut Report, optimum: &Optimum, rsb: Option<usize>) {
 }
 
 fn report_tables(report: &mut Report, solution: &Solution, rsb: Option<usize>) {
-    let mut ladder = solution.ladder.clone();
-    // Where the search ended early, deeper trials do no better.
-    let top = ladder[ladder.len() - 1].clone();
-    ladder.extend((top.rsb + 1..=rsb.unwrap_or(0)).map(|rsb| Rung { rsb, ..top.clone() }));
-    let column = |entry: &dyn Fn(&Rung) -> f64| ladder.iter().map(entry).collect::<Vec<f64>>();
+    let ladder = &solution.ladder;
+    let mut columns: [Vec<f64>; 4] = Default::default();
+    // A depth that the search skipped has the value of the rung below, to within the next gain.
+    for depth in 0..=rsb.unwrap_or(ladder[ladder.len() - 1].rsb) {
+        let above = ladder.partition_point(|rung| rung.rsb <= depth);
+        let rung = &ladder[above - 1];
+        let next = ladder.get(above).filter(|_| rung.rsb < depth).unwrap_or(rung);
+        let error = solution.rung_error() + (rung.value - next.value);
+        let row = [depth as f64, rung.value, error, rung.law.atoms() as f64];
+        columns.iter_mut().zip(row).for_each(|(column, entry)| column.push(entry));
+    }
+    let [depths, values, errors, atoms] = &columns;
     report.table(
         "ladder",
-        &[
-            ("rsb", &column(&|rung| rung.rsb as f64)),
-            ("pressure", &column(&|rung| rung.value)),
-            ("pressure_error", &column(&|_| solution.rung_error())),
-            ("atoms", &column(&|rung| rung.law.atoms() as f64)),
-            ("s", &column(&|rung| rung.law.entropy().value)),
-        ],
+        &[("rsb", depths), ("pressure", values), ("pressure_error", errors), ("atoms", atoms)],
     );
     let law = &solution.law;
     let m: Vec<f64> = (1..=law.atoms()).map(|i| law.level(i)).collect();

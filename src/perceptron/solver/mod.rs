@@ -16,10 +16,11 @@ use starts::{coordinates, law_at, objective};
 
 /// The most steps of symmetry breaking, one fewer than the most atoms.
 pub const MAX_RSB: usize = 32;
-/// Every depth up to this is a rung. Beyond it, atoms are added several at a time.
+/// With no depth given, every depth up to this is a rung, and then atoms come several at a time.
 const SINGLE_RUNGS: usize = 8;
-/// How many scattered starts the rungs 1, 2 and 3 get.
-const SCOUTS: [usize; 3] = [2, 2, 1];
+/// How many scattered starts the rungs 1, 2 and 3 get, if g of the rung below is negative somewhere
+/// and if it is not.
+const SCOUTS: [[usize; 2]; 3] = [[2, 1], [1, 0], [1, 0]];
 /// A descent that may become the best is taken until it expects this gain, and has this slope.
 const POLISHED_GAIN: f64 = 2e-11;
 const POLISHED_SLOPE: f64 = 1e-8;
@@ -184,8 +185,7 @@ impl Solver {
         self.ladder.push(Rung { rsb: self.rsb, ..best.clone() });
         let limit = self.limit.unwrap_or(MAX_RSB);
         if improved && self.rsb < limit {
-            let stride = if self.rsb < SINGLE_RUNGS { 1 } else { self.rsb / SINGLE_RUNGS * 4 };
-            self.rsb = limit.min(self.rsb + stride);
+            self.rsb = limit.min(self.next_depth(&best.law));
             self.plan_starts(&best.law);
         }
         if self.starts.is_empty() {
@@ -195,12 +195,28 @@ impl Solver {
         }
     }
 
+    /// Depths are skipped once they gain little each, unless that would mean guessing which part
+    /// of the support the atoms belong to.
+    fn next_depth(&self, law: &OverlapLaw) -> usize {
+        let is_plain = || growths(law, &self.optimality).len() == 1;
+        match self.limit {
+            Some(_) if self.is_settled(law) && is_plain() => 2 * self.rsb,
+            None if self.rsb >= SINGLE_RUNGS && !self.is_settled(law) => {
+                self.rsb + self.rsb / SINGLE_RUNGS * 4
+            }
+            _ => self.rsb + 1,
+        }
+    }
+
+    /// Whether more atoms would change neither the value nor the look of the last rung's `law`.
+    fn is_settled(&self, law: &OverlapLaw) -> bool {
+        law.atoms() >= ENOUGH_TO_NAME && self.remainder() <= 0.1 * TOLERANCE
+    }
+
     /// The last start pushed is the first to run.
     fn plan_starts(&mut self, law: &OverlapLaw) {
         let (optimality, room) = (&self.optimality, self.rsb + 1 - law.atoms());
-        let settled = self.limit.is_none()
-            && law.atoms() >= ENOUGH_TO_NAME
-            && self.remainder() <= 0.1 * TOLERANCE;
+        let settled = self.limit.is_none() && self.is_settled(law);
         let scale = 4.0 / self.model.excess();
         let mut add =
             |growth: Growth, purpose| self.starts.push((growth.apply(law, room, scale), purpose));
@@ -227,7 +243,8 @@ impl Solver {
         for growth in growths(law, optimality).into_iter().rev() {
             add(growth, Purpose::Guided);
         }
-        if let Some(&count) = SCOUTS.get(self.rsb - 1) {
+        if let Some(counts) = SCOUTS.get(self.rsb - 1) {
+            let count = counts[usize::from(optimality.violation() <= TOLERANCE)];
             let scouts = starts::scattered(&self.model, law, self.rsb + 1, count);
             self.starts.splice(..0, scouts.into_iter().map(|start| (start, Purpose::Scout)));
         }
@@ -250,7 +267,8 @@ impl Solver {
     fn conclude(&mut self, coarse: &Model, best: Rung) -> Result<Option<Solution>, Error> {
         let Some(solution) = self.summarise(coarse, best) else { return self.give_up() };
         let top = &self.ladder[self.ladder.len() - 1];
-        let moved = (solution.pressure.value - top.value).abs().max(solution.pressure_rs.error);
+        let moved =
+            (solution.pressure.value - top.value).abs().max(0.5 * solution.pressure_rs.error);
         if moved > GRID_ERROR + 2.0 * self.model.rounding() && self.model.resolution() < FINEST {
             *self = Self { rough: Some(solution), ..Self::new(self.model.finer(1.0), self.limit) };
             return Ok(None);

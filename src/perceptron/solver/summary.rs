@@ -10,8 +10,11 @@ impl Solver {
     pub(super) fn summarise(&self, coarse: &Model, best: Rung) -> Option<Solution> {
         let (model, top) = (&self.model, &self.ladder[self.ladder.len() - 1]);
         let rounding = model.rounding();
-        let compared =
-            |value: f64, other: f64| Estimate { value, error: (value - other).abs() + rounding };
+        // The two resolutions can agree by chance, so no error is put below a floor.
+        let compared = |value: f64, other: f64| Estimate {
+            value,
+            error: 2.0 * (value - other).abs() + 1e-9 + rounding,
+        };
         let origin = OverlapLaw::symmetric(0.0);
         let jensen_upper = compared(model.value(&origin)?, coarse.value(&origin)?);
         let lower = model.jensen_lower().min(jensen_upper.value);
