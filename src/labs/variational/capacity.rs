@@ -165,7 +165,7 @@ fn capacity_figure(run: &mut Run, margin: Margin, [one_step, instability]: [f64;
             panel.add(Mark::point(margin.0, here).series(series).label(label));
         }
     }
-    whole.handles.push(knob("kappa", margin.0, Some(high - low)));
+    whole.handles.push(knob("kappa", margin.0));
     Figure::new("").panel(whole.aspect(1.3)).panel(close.aspect(1.1))
 }
 

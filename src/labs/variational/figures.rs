@@ -4,8 +4,8 @@ use std::f64::consts::TAU;
 use std::rc::Rc;
 
 use super::jobs::{Picture, ROWS, Subject, TIME_STEPS};
-use super::problem::{Optimum, Problem, Solve};
-use crate::figure::{Colour, Figure, Mark, Panel, Raster, Symbol, Ticks};
+use super::problem::{BETA, Optimum, Problem, Solve};
+use crate::figure::{Colour, Figure, Gesture, Handle, Mark, Panel, Raster, Symbol, Ticks};
 use crate::lab::{Flow, Run};
 
 use crate::math::digits::short;
@@ -94,7 +94,7 @@ fn overlap(run: &mut Run, shown: &Shown) -> Flow<Figure> {
         panel.add(Mark::vertical(bound, "B*"));
     }
     let (t, m) = law.staircase();
-    cumulative.add(Mark::line(&t, &m).label(&phase));
+    cumulative.add(Mark::line(&t, &m).label(&format!("minimiser: {phase}")));
     let weights = law.weights();
     let stems = law.overlaps().iter().zip(&weights).map(|(&q, &weight)| [q, 0.0, q, weight]);
     atoms.add(Mark::segments(stems.collect()));
@@ -215,7 +215,7 @@ fn control(run: &mut Run, shown: &Shown) -> Flow<Figure> {
     let table = run.report.table("paths", &[("t", &times)]);
     for (index, path) in paths.iter().enumerate() {
         table.numbers(&format!("x{}", index + 1), path);
-        panel.add(Mark::line(&times, path).colour(Colour::Black).weight(0.5).opacity(0.75));
+        panel.add(Mark::line(&times, path).series(1).weight(0.6));
     }
     let law = shown.law();
     panel.add(Mark::vertical(law.q_max(), "q_{max}"));
@@ -266,8 +266,9 @@ fn cooling(run: &mut Run, shown: &Shown) -> Flow<Figure> {
     let (Solve { problem, rsb, .. }, solution) = (&shown.solve, &shown.optimum.solution);
     // The range changes rarely, so that dragging β reuses the curve.
     let range = libm::exp2(libm::log2(1.2 * problem.beta).ceil()).max(4.0);
-    let range = range.min(shown.optimum.beta_limit);
-    let betas = linear(0.0, range, 33);
+    let range = range.min(shown.optimum.beta_limit).min(BETA.numeric.max);
+    // The curves bend most at small β.
+    let betas: Vec<f64> = linear(0.0, 1.0, 33).iter().map(|u| range * u * u).collect();
     let at = |&beta: &f64| Solve {
         problem: Problem { beta, ..problem.clone() },
         rsb: *rsb,
@@ -291,20 +292,21 @@ fn cooling(run: &mut Run, shown: &Shown) -> Flow<Figure> {
     for (label, values, current) in [
         ("mean reward ⟨φ⟩", &rewards, solution.reward.value),
         ("entropy", &entropies, solution.entropy.value),
-        ("highest overlap", &overlaps, solution.law.q_max()),
     ] {
         let panel =
-            Panel::new("β", label).x_range(0.0, range).aspect(0.9).mark(Mark::line(&betas, values));
+            Panel::new("β", label).x_range(0.0, range).aspect(1.2).mark(Mark::line(&betas, values));
         let panel = panel.mark(Mark::point(problem.beta, current).series(1));
-        figure = figure.panel(panel.handle(knob("beta", problem.beta, Some(range))));
+        figure = figure.panel(panel.handle(knob("beta", problem.beta)));
     }
     Ok(figure)
 }
 
-/// A knob on a horizontal axis of width `span` that sets `parameter`.
-pub fn knob(parameter: &'static str, at: f64, _span: Option<f64>) -> crate::figure::Handle {
-    crate::figure::Handle::point(at, f64::NAN, parameter, move |gesture| match gesture {
-        crate::figure::Gesture::Drag { to: [x, _], .. } => vec![(parameter.into(), short(x, 3))],
+/// A knob on the horizontal axis that sets `parameter`.
+pub fn knob(parameter: &'static str, at: f64) -> Handle {
+    Handle::point(at, f64::NAN, parameter, move |gesture| match gesture {
+        Gesture::Drag { to: [x, _], .. } => {
+            vec![(parameter.into(), short((1e3 * x).round() / 1e3, 3))]
+        }
         _ => Vec::new(),
     })
 }

@@ -75,15 +75,15 @@ pub static LAB: Lab = Lab {
         Preset { title: "The bounds against β", link: "phi=sin(2x)&alpha=3&beta=0.1..6:60" },
         Preset {
             title: "Phase diagram of cos 3x",
-            link: "phi=cos(3x)&alpha=0.5..8:41:log&beta=0.5..8:41:log&rsb=1",
+            link: "phi=cos(3x)&alpha=1..8:22:log&beta=0.7..8:22:log&rsb=1&boundaries=on",
         },
         Preset {
             title: "Phase diagram of error counting",
-            link: "phi=-step(-x)&alpha=1.5..8:27&beta=1..10:28",
+            link: "phi=-step(-x)&alpha=1.5..6.5:21&beta=1..7:21",
         },
         Preset {
-            title: "Jamming against the margin",
-            link: "phi=-max(0,k-x)^2&k=-1.2..0.2:29&alpha=1..20:29:log&beta=50&rsb=1",
+            title: "Where jamming breaks replica symmetry",
+            link: "phi=-max(0,k-x)^2&k=-1.2..0.2:29&alpha=2..20:24:log&beta=50&rsb=1",
         },
     ],
     jobs: &[JobKind::of::<Solve>(), JobKind::of::<Evaluate>(), JobKind::of::<Picture>()],
