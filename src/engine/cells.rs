@@ -79,7 +79,7 @@ impl Template {
         let swept: Vec<String> = request.axes.iter().map(|axis| axis.field.name.clone()).collect();
         swept.iter().map(String::as_str).chain(["boundaries"]).for_each(|name| link.set(name, ""));
         let mut template = Self { link, swept, seconds_per_cell: 2e-4, memory: 0.0 };
-        let middle = request.axes.iter().map(|axis| axis.values[axis.values.len() / 2].clone());
+        let middle = request.axes.iter().map(|axis| axis.middle().clone());
         if let Ok(Request { lab, params: Some(params), .. }) =
             template.cell(&middle.collect::<Vec<_>>())
         {

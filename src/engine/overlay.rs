@@ -60,7 +60,9 @@ fn combine_panels(cells: &[(&str, &Panel)]) -> Panel {
         panel.marks.iter().filter(|mark| is_curve(mark) && !shared(mark)).cloned().collect()
     };
     let mut curves: Vec<String> = Vec::new();
-    for mark in cells.iter().flat_map(|(_, panel)| own(panel)) {
+    // Solid curves are the main ones, so they choose their dashes first.
+    let marks = cells.iter().flat_map(|(_, panel)| own(panel));
+    for mark in marks.clone().filter(|mark| mark.dash == Dash::Solid).chain(marks) {
         if !curves.contains(&mark.label) && !mark.label.is_empty() {
             curves.push(mark.label);
         }
@@ -108,12 +110,12 @@ pub fn pin(figure: &mut Figure, earlier: &Figure, label: &str) {
     }
 }
 
-/// Thresholds, spans and texts of several cells would crowd the panel.
+/// Thresholds, spans, grey guides and texts of several cells would crowd the panel.
 fn is_curve(mark: &Mark) -> bool {
     match mark.shape {
         Shape::Rule { .. } | Shape::Text { .. } | Shape::Raster(_) => false,
-        Shape::Band { .. } => mark.fit,
-        _ => true,
+        Shape::Band { .. } if !mark.fit => false,
+        _ => !matches!(mark.colour, Colour::Muted | Colour::Faint),
     }
 }
 

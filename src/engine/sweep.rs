@@ -99,6 +99,9 @@ pub fn report(request: &Request, run: &mut Run) -> Result<(Report, Vec<Offer>), 
     if (0..request.lab.values.len()).any(|quantity| grid.nature(quantity).1) {
         boundaries::tabulate(request, &grid, &crossings, &mut report);
     }
+    if !crossings.is_empty() && !request.boundaries {
+        report.action("Refine the boundaries", &[("boundaries", "on")]);
+    }
     stack_tables(&grid, &own, &mut report);
 
     let mut offers = if own.is_empty() { Vec::new() } else { lab_offers(request.lab) };

@@ -8,7 +8,7 @@ use crate::figure::{
     self, Colour, Figure, Gesture, Handle, Mark, Panel, Raster, Scale, Symbol, Ticks, literal,
 };
 use crate::lab::{Quantity, Report, Run, Value};
-use crate::link::{Axis, Request, value_text};
+use crate::link::{Axis, Request, SWEPT_VALUE, value_text};
 use crate::math::digits::short;
 use crate::math::grid::interpolate;
 use crate::math::statistics::order;
@@ -93,8 +93,12 @@ pub fn draw(
     let title = format!("Sweep over {}", against.join(" and "));
     let mut choices = vec![(Offer { name: "sweep".into(), title, opens: true }, lead)];
     for index in scalars {
-        let Quantity { name, symbol, .. } = quantities[index];
-        let offer = Offer { name: format!("sweep_{name}"), title: symbol.into(), opens: false };
+        let Quantity { name, symbol, meaning, .. } = quantities[index];
+        let offer = Offer {
+            name: format!("{SWEPT_VALUE}{name}"),
+            title: format!("{symbol}: {meaning}"),
+            opens: false,
+        };
         choices.push((offer, vec![index]));
     }
     let drawing = Drawing { quantities, grid, layouts: &layouts, crossings };

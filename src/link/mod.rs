@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use field::{Field, fields};
 pub use numbers::number;
-pub use presentation::{Embed, Presentation, view_edits};
+pub use presentation::{Embed, Presentation, SWEPT_VALUE, view_edits};
 pub use request::{Axis, MAX_CELLS, Request, value_text};
 pub use setting::describe_range;
 

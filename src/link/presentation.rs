@@ -6,6 +6,9 @@ use crate::figure::{Edits, Scale, View};
 use crate::lab::Refusal;
 use crate::math::digits::short;
 
+/// With the name of a value after it, the figure of that value in a sweep.
+pub const SWEPT_VALUE: &str = "sweep_";
+
 /// How much of the page is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Embed {

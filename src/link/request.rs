@@ -2,7 +2,7 @@
 
 use super::field::{formulas, spin_index};
 use super::numbers::{list, too_many};
-use super::{FORMAT, Field, Link, Presentation, fields, setting};
+use super::{FORMAT, Field, Link, Presentation, SWEPT_VALUE, fields, setting};
 use crate::lab::{Kind, Lab, Params, Refusal, Setting, Value};
 use crate::math::digits::exact;
 use crate::math::expression::Expression;
@@ -18,6 +18,13 @@ pub struct Axis {
     pub field: Field,
     /// Numbers, or texts for words and formulas.
     pub values: Vec<Value>,
+}
+
+impl Axis {
+    /// A typical value.
+    pub fn middle(&self) -> &Value {
+        &self.values[self.values.len() / 2]
+    }
 }
 
 /// A lab with a field for each of its parameters.
@@ -104,7 +111,7 @@ impl Request {
         let figures = || self.lab.figures.iter().map(|figure| figure.name);
         let is_swept = |name: &str| {
             name == "sweep"
-                || name.strip_prefix("sweep_").and_then(|n| self.lab.quantity(n)).is_some()
+                || name.strip_prefix(SWEPT_VALUE).and_then(|n| self.lab.quantity(n)).is_some()
         };
         if let Some(name) = self.presentation.figure.as_deref()
             && !is_swept(name)

@@ -3,6 +3,7 @@
 use super::{App, Status};
 use crate::link::{Link, Presentation, Request};
 use crate::web::dialogs::{self, export, gallery, share};
+use crate::web::dom;
 use crate::web::message::Stage;
 use crate::web::view::{self, controls};
 
@@ -12,7 +13,12 @@ impl App {
             "stop" => self.set_status(Status::Stopped),
             "pause" => self.set_status(Status::Paused),
             "resume" => self.set_status(Status::Running),
-            "open" => self.follow(subject),
+            "preset" => {
+                let mut link = Link::salvage(subject).0;
+                link.set("pin", self.link.get("pin").unwrap_or_default());
+                self.follow(&link.query());
+            }
+            "explain" => dom::by_id("about").scroll_into_view(),
             "reset" => self.follow(&format!("lab={}", self.link.get("lab").unwrap_or_default())),
             "repair" => self.repair(),
             "figure" => {

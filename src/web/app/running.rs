@@ -230,10 +230,11 @@ impl App {
     pub(super) fn yield_to_scripts(&mut self) {
         if self.pace.scripts_run == self.calls.is_empty() {
             self.pace.scripts_run = !self.calls.is_empty();
-            if self.pace.scripts_run && self.motion_paused().is_some() {
+            if !self.pace.scripts_run {
+                self.pace.timer.ensure(500.0);
+            } else if self.motion_paused().is_some() {
                 self.session.cancel(&mut self.pool);
             }
-            self.pace.timer.set(if self.pace.scripts_run { 1e6 } else { 500.0 });
         }
     }
 

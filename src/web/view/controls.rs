@@ -119,7 +119,10 @@ fn update(app: &App, row: &Element, field: &Field) -> bool {
     if let Some(ends) = field.parameter.numeric.slider {
         let slider = row.find("[type=range]");
         slider.flag("data-idle", value.is_none()).attr("aria-valuetext", &field.text);
-        place_slider(&slider, field, ends, value.or(chosen));
+        let mut axes = app.request.iter().flat_map(|request| &request.axes);
+        let middle =
+            axes.find(|axis| axis.field.name == field.name).map(|axis| axis.middle().number());
+        place_slider(&slider, field, ends, value.or(chosen).or(middle));
     }
     !message.is_empty() || (typed && field.parameter.kind == Kind::Hamiltonian)
 }

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use web_sys::Element;
 
 use crate::engine::{Offer, shown_figures};
-use crate::figure::{Figure, View};
+use crate::figure::{Figure, View, plain};
+use crate::link::SWEPT_VALUE;
 use crate::web::app::{App, Status};
 use crate::web::dom::{Edit, by_id};
 use crate::web::message::{Message, Stage, send};
@@ -136,18 +137,30 @@ pub fn render(app: &mut App) {
 fn render_tabs(offers: &[Offer], shown: &[String]) {
     let tabs = by_id("tabs");
     let extras = || offers.iter().filter(|offer| !offer.opens);
-    if tabs.rebuilds(&extras().map(|offer| offer.name.as_str()).collect::<String>())
-        && extras().count() > 0
-    {
+    let key: String = extras().map(|offer| offer.name.as_str()).collect();
+    if tabs.rebuilds(&key) && !key.is_empty() {
         let add = |name: &str, title: &str| {
             tabs.add("button").attr("data-do", "figure").attr("data-for", name).label(title);
         };
         add("", "Overview");
-        extras().for_each(|offer| add(&offer.name, &offer.title));
+        // A sweep offers a figure for every value, which is too many for tabs.
+        let mut menu = None;
+        for offer in extras() {
+            if offer.name.starts_with(SWEPT_VALUE) {
+                let menu = menu.get_or_insert_with(|| tabs.add_copy("value-menu"));
+                menu.add("option").attr("value", &offer.name).text(&plain(&offer.title));
+            } else {
+                add(&offer.name, &offer.title);
+            }
+        }
     }
     let current =
         extras().find(|offer| shown.contains(&offer.name)).map_or("", |offer| &offer.name);
     for tab in tabs.all("button") {
         tab.attr("aria-pressed", if tab.data("for") == current { "true" } else { "false" });
+    }
+    for menu in tabs.all("select") {
+        let chosen = current.starts_with(SWEPT_VALUE);
+        menu.flag("data-chosen", chosen).set_value(if chosen { current } else { "" });
     }
 }

@@ -41,8 +41,9 @@ pub fn render(app: &App) {
         by_id("open-whole").attr("href", &whole.address(&app.host.base()));
     }
     let lab = app.link.lab().ok();
-    by_id("panel").shown(lab.is_some());
-    by_id("about").shown(lab.is_some());
+    for id in ["panel", "about", "explain"] {
+        by_id(id).shown(lab.is_some());
+    }
     if by_id("text").rebuilds(lab.map_or("", |lab| lab.name)) {
         introduce(lab);
     }

@@ -3,12 +3,13 @@
 use web_sys::Element;
 
 use crate::lab::{Quantity, Report, Value};
-use crate::math::digits::Measured;
+use crate::math::digits::{Measured, rounded};
 use crate::web::app::{App, Status};
 use crate::web::dom::{Edit, by_id};
 
 /// More digits than these are in the exports.
 const SHOWN_DIGITS: i32 = 8;
+const PLUS_MINUS: &str = "\u{a0}±\u{a0}";
 
 /// A value to the digits that it has, in the markup of figure labels.
 pub fn written(value: &Value, error: &Value) -> String {
@@ -34,9 +35,9 @@ fn measured(value: f64, error: f64, digits: i32) -> String {
     let Measured { value, error, exponent } = Measured::new(value, error, digits);
     let text = match (error, exponent) {
         (None, 0) => value,
-        (Some(error), 0) => format!("{value}\u{a0}±\u{a0}{error}"),
+        (Some(error), 0) => format!("{value}{PLUS_MINUS}{error}"),
         (None, _) => format!("{value}\u{a0}×\u{a0}10^{{{exponent}}}"),
-        (Some(error), _) => format!("({value}\u{a0}±\u{a0}{error})\u{a0}×\u{a0}10^{{{exponent}}}"),
+        (Some(error), _) => format!("({value}{PLUS_MINUS}{error})\u{a0}×\u{a0}10^{{{exponent}}}"),
     };
     text.replace('-', "−").replace("inf", "∞")
 }
@@ -96,19 +97,26 @@ fn introduce<'a>(holder: &'a Element, quantity: &Quantity) -> &'a Element {
 }
 
 fn fill(holder: &Element, quantity: &Quantity, report: &Report, status: &Status) {
-    let (value, error) = (report.find_value(quantity.name), report.find_error(quantity.name));
-    let number = holder.find(".number");
-    match value {
-        Some(value) => _ = number.label(&written(value, error.unwrap_or(&Value::Null))),
+    let value = report.find_value(quantity.name);
+    let error = report.find_error(quantity.name).unwrap_or(&Value::Null);
+    holder.flag("data-stale", value.is_none()).shown(value.is_some() || *status != Status::Done);
+    let text = match value {
+        Some(value) => written(value, error),
         // The number before stays, dimmed, until there is a new one.
-        None if *status == Status::Running => {}
-        None => _ = number.label("–"),
-    }
-    let error = error.map_or(f64::NAN, Value::number);
-    let title = if error.is_nan() { String::new() } else { format!("error {error:.1e}") };
-    number.attr("title", &title);
-    holder.flag("data-stale", value.is_none()).flag(
-        "data-absent",
-        *status == Status::Done && value.is_none_or(|value| *value == Value::Null),
-    );
+        None if *status == Status::Running => return,
+        None => "–".into(),
+    };
+    // The error stands apart in small type, and a fine one as a power of ten.
+    let size = error.number();
+    let is_measured = size > 0.0 && matches!(value, Some(Value::Number(_)));
+    let (number, error) = match text.split_once(PLUS_MINUS) {
+        _ if text.starts_with('(') || !is_measured => (text.as_str(), String::new()),
+        Some((number, error)) if size >= 1e-4 => (number, format!("± {error}")),
+        parts => (
+            parts.map_or(text.as_str(), |parts| parts.0),
+            format!("± {}", measured(rounded(size, 1), f64::NAN, 1)),
+        ),
+    };
+    holder.find(".number").label(number);
+    holder.find(".error").label(&error);
 }
