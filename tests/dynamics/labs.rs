@@ -57,6 +57,12 @@ fn a_large_system_follows_the_theory() {
 }
 
 #[test]
+fn the_median_of_two_trajectories_is_their_mean() {
+    let report = run("lab=langevin&n=5&steps=100&samples=2&theory=off");
+    assert_eq!(column(&report, "energy", "median"), column(&report, "energy", "mean"));
+}
+
+#[test]
 fn the_theory_alone_serves_any_size() {
     let report =
         run("lab=langevin&xi=0.9x^4+0.1x^12&n=60&beta=1.5&dt=0.005&steps=1000&theory=only");
@@ -170,7 +176,7 @@ fn what_cannot_be_run_is_refused_by_name() {
     for (link, parameter, word) in [
         ("lab=langevin&xi=x^12&n=60", "n", "couplings"),
         ("lab=escape&n=8;200", "n", "138"),
-        ("lab=langevin&samples=100&histories=100", "histories", "20"),
+        ("lab=langevin&samples=100&histories=100", "histories", "50"),
         ("lab=langevin&theory=only&start=minimum", "theory", "uniform"),
         ("lab=langevin&h=1e200*x1^4&n=3", "h", "curvature"),
         ("lab=langevin&dt=1e-15", "dt", "rounding"),
@@ -182,7 +188,7 @@ fn what_cannot_be_run_is_refused_by_name() {
 
 #[test]
 fn escape_medians_match_an_independent_simulation() {
-    let report = run("lab=escape&n=8&beta=1.5;2&dt=0.01&steps=30000&samples=1000&antipode=off");
+    let report = run("lab=escape&n=8&beta=1.5;2&dt=0.01&steps=30000&samples=1000");
     let medians = column(&report, "times", "median");
     assert_near(medians[0], 12.565, 3.1);
     assert_near(medians[1], 36.775, 14.0);
@@ -195,7 +201,7 @@ fn escape_medians_match_an_independent_simulation() {
 #[test]
 fn free_diffusion_on_the_circle_escapes_at_the_exact_median() {
     // The angle diffuses with variance t, and leaves ±a with the survival Σ ± 4/(kπ) exp(−k²π²t/8a²).
-    let report = run("lab=escape&n=2&beta=0&dt=0.0005&steps=60000&samples=2000");
+    let report = run("lab=escape&n=2&beta=0&dt=0.0005&steps=60000&samples=2000&antipode=on");
     for (table, overlap) in [("times", 0.3), ("antipode", -0.5)] {
         let edge = libm::acos(overlap);
         let [median, error] =
@@ -207,8 +213,8 @@ fn free_diffusion_on_the_circle_escapes_at_the_exact_median() {
 
 #[test]
 fn an_escape_time_does_not_depend_on_what_else_is_asked() {
-    let alone = run("lab=escape&n=7&beta=1.5&dt=0.005&steps=20000&samples=9&antipode=off");
-    let among = run("lab=escape&n=5;7&beta=1;2;1.5&dt=0.005&steps=20000&samples=9");
+    let alone = run("lab=escape&n=7&beta=1.5&dt=0.005&steps=20000&samples=9");
+    let among = run("lab=escape&n=5;7&beta=1;2;1.5&dt=0.005&steps=20000&samples=9&antipode=on");
     assert_eq!(column(&alone, "times", "median")[0], column(&among, "times", "median")[5]);
 }
 
@@ -232,7 +238,7 @@ fn a_quench_equilibrates_above_t_d_only() {
         assert_near(equilibrium[row], exact, 1e-10);
         assert_near(theory[row], exact, 1e-4);
     }
-    assert!(time[1] > time[2] && aging[1].is_nan());
+    assert!(time[0].is_nan() && time[1] > time[2] && aging[1].is_nan());
     assert!(equilibrium[0] < aging[0] && aging[0] < theory[0] && energy[0] > equilibrium[0]);
 }
 

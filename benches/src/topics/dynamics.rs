@@ -118,7 +118,10 @@ fn presets(bench: &Bench) -> Result<()> {
             "lab=langevin&xi=x^4&n=60&beta=0.5;1;2.5;4&dt=0.005&steps=30000&samples=3",
         ),
         ("Figure 3, aging", &format!("{FIGURE_3}&histories=3&waits=0.5;2;10;50")),
-        ("Figure 4", "lab=escape&xi=x^4&n=8;12;16&beta=1..3:5&dt=0.01&steps=300000&samples=15"),
+        (
+            "Figure 4",
+            "lab=escape&xi=x^4&n=8;12;16&beta=1..3:5&dt=0.01&steps=300000&samples=15&antipode=on",
+        ),
         (
             "Figure 6",
             "lab=arrest&xi=x^3&n=64&temperature=0.3..1.6:14&dt=0.005&steps=20000&samples=3",

@@ -20,6 +20,7 @@ use crate::math::grid::{interpolate, linear};
 use crate::math::statistics::{extent, mean, order};
 
 /// A run is in equilibrium once its energy is this close to −F′(β), as in the paper's Appendix D.
+/// Below T_d there is no margin, because the marginal states themselves may lie within it.
 const MARGIN: f64 = 0.05;
 
 pub static LAB: Lab = Lab {
@@ -112,7 +113,11 @@ fn run(params: &Params, run: &mut Run) -> Flow {
     for temperature in temperatures {
         let step = stepping.step(1.0 / temperature);
         let plan = Trajectories::plan(hamiltonian.clone(), params.seed(), step, schedule.clone());
-        jobs.extend(plan.divide(samples, 1));
+        for mut job in plan.divide(samples, 1) {
+            // Shared noise would give every temperature the same lucky dip.
+            job.members.iter_mut().for_each(|(_, history)| *history = step.beta.to_bits());
+            jobs.push(job);
+        }
     }
     let outputs = run.live_each(&jobs);
     let (times, late_ends) = (stepping.times(&schedule.rows()), schedule.late_ends());
@@ -122,18 +127,18 @@ fn run(params: &Params, run: &mut Run) -> Flow {
     {
         let step = stepping.step(1.0 / temperature);
         let equilibrium = equilibrium(&statics, temperature, scale);
-        let target = equilibrium + scale * MARGIN;
+        let margin = if step.beta < statics.beta_d().value { MARGIN } else { 0.0 };
+        let target = equilibrium + scale * margin;
         let summary = Summary::new(outputs, 1, late_ends.len());
         let spread = summary.spread(ENERGY, times.len(), scale);
         let (mut energy, mut time, mut theory) = ([f64::NAN; 2], [f64::NAN; 3], [f64::NAN; 2]);
         if summary.complete {
             let late = summary.late_energy(&late_ends, scale);
             energy = [late.value, late.error];
-            time = [0.0, -1.0, 1.0].map(|errors| {
-                let shift =
-                    |row: usize| if errors == 0.0 { 0.0 } else { errors * spread.error[row] };
-                first_below(&times, &|row| spread.mean[row] + shift(row) - target)
-            });
+            // With few samples one row's error is itself noisy, so the rows are pooled.
+            let error = mean(&spread.error.iter().map(|it| it * it).collect::<Vec<_>>()).sqrt();
+            time = [0.0, -error, error]
+                .map(|shift| first_below(&times, &|row| spread.mean[row] + shift - target));
         }
         if params.word("theory") == "on" {
             let job = Prediction::new(mixture, step, &schedule, BLOCKS_BESIDE);
@@ -212,7 +217,9 @@ fn show(quenches: &[Quench], times: &[f64], statics: &Statics, scale: f64, run: 
         .numbers("aging", &column(&|it| aging_energy(mixture, it.temperature, scale)));
     let any_censored = at_least.iter().any(|time| time.is_finite());
     if any_censored {
-        run.report.note("A time is left empty where the run ends before it reaches equilibrium.");
+        run.report.note(
+            "Where a run ends before it reaches equilibrium, its time is only a lower bound.",
+        );
     }
 
     let ascending = order(&temperature);
@@ -244,7 +251,7 @@ fn show(quenches: &[Quench], times: &[f64], statics: &Statics, scale: f64, run: 
         run.report.figure("plateau", Figure::new("").panel(panel));
     }
     if run.shows("time") {
-        let mut panel = against_temperature("time to within 0.05 of equilibrium").log_y();
+        let mut panel = against_temperature("time to reach equilibrium").log_y();
         panel.add(
             Mark::points(&temperature, &time).intervals(&time_low, &time_high).label("simulation"),
         );

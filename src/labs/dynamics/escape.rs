@@ -25,13 +25,13 @@ pub static LAB: Lab = Lab {
     summary: "Time the escape from a deep well, and measure its barrier by Arrhenius' law.",
     parameters: &[
         Parameter::XI,
-        Parameter::integer("n", "N", "Sizes", "6;9;12").range(2.0, MAX_SPINS as f64).list(8),
+        Parameter::integer("n", "N", "Sizes", "4;8;12").range(2.0, MAX_SPINS as f64).list(8),
         Parameter::real("beta", "β", "Inverse temperatures", "1;1.3;1.6;1.9")
             .range(0.0, 1e4)
             .list(24),
-        SAMPLES.default("48").range(1.0, 10_000.0).log_slider(5.0, 1000.0),
+        SAMPLES.default("120").range(1.0, 10_000.0).log_slider(5.0, 1000.0),
         STEPS.default("150000"),
-        Parameter::choice("antipode", "Run on to overlap −0.5", &["on", "off"]),
+        Parameter::choice("antipode", "Run on to overlap −0.5", &["off", "on"]),
         DT.advanced(),
         Parameter::NORMALISE,
         Parameter::SEED,
@@ -52,20 +52,17 @@ pub static LAB: Lab = Lab {
     presets: &[
         Preset {
             title: "Figure 4: fifteen samples",
-            link: "xi=x^4&n=8;12;16&beta=1..3:5&dt=0.01&steps=300000&samples=15",
+            link: "xi=x^4&n=8;12;16&beta=1..3:5&dt=0.01&steps=300000&samples=15&antipode=on",
         },
         Preset {
             title: "Figure 4 with 500 samples",
-            link: "xi=x^4&n=8;12;16&beta=1..3:5&dt=0.01&steps=300000&samples=500&antipode=off",
+            link: "xi=x^4&n=8;12;16&beta=1..3:5&dt=0.01&steps=300000&samples=500",
         },
         Preset {
             title: "Broad survival curves",
-            link: "n=8&beta=1;1.5;2;2.5&samples=300&antipode=off&figure=survival",
+            link: "n=8&beta=1;1.5;2;2.5&samples=300&figure=survival",
         },
-        Preset {
-            title: "Three spins at a time",
-            link: "xi=x^3&n=8;12;16;20&beta=1..2.2:4&antipode=off",
-        },
+        Preset { title: "Three spins at a time", link: "xi=x^3&n=8;12;16;20&beta=1..2.2:4" },
     ],
     jobs: &[JobKind::of::<Passages>(), JobKind::of::<Bootstrap>()],
     run,
@@ -81,7 +78,7 @@ fn run(params: &Params, run: &mut Run) -> Flow {
     }
     let stiffness = Stiffness::of_mixture(params.mixture());
     let stepping = Stepping::read(params, stiffness, extent(betas).1)?.approve(&mut run.report)?;
-    let levels = if params.word("antipode") == "on" { 2 } else { 1 };
+    let levels = if params.word("antipode") == "on" || run.shows("antipode") { 2 } else { 1 };
     let mut jobs = Vec::new();
     for (size, &n) in ns.iter().enumerate() {
         let whole = Passages {
@@ -113,13 +110,12 @@ fn run(params: &Params, run: &mut Run) -> Flow {
         let own = owners.iter().zip(&outputs).filter(|(owner, _)| **owner == index);
         let runs: Vec<[f64; 2]> =
             own.flat_map(|(_, job)| job.iter().flat_map(|it| it.iter())).copied().collect();
-        let mut size = measure(&runs, params, stepping, run);
+        let mut size = measure(&runs, levels, params, stepping, run);
         size.n = n;
         size.bound = barrier.map_or(f64::NAN, |barrier| n * stepping.scale * barrier.value);
         if let Some(paper) = PUBLISHED.iter().find(|paper| is_papers && paper.0 == n as usize) {
             size.published = paper.1;
         }
-        size.passages.truncate(levels);
         sizes.push(size);
     }
 
@@ -135,7 +131,13 @@ fn run(params: &Params, run: &mut Run) -> Flow {
 }
 
 /// The statistics of one size's runs, which come by sample and then by temperature.
-fn measure(runs: &[[f64; 2]], params: &Params, stepping: Stepping, run: &mut Run) -> Size {
+fn measure(
+    runs: &[[f64; 2]],
+    levels: usize,
+    params: &Params,
+    stepping: Stepping,
+    run: &mut Run,
+) -> Size {
     let (betas, samples) = (params.list("beta"), params.count("samples"));
     let at_level = |level: usize| -> Vec<Vec<f64>> {
         let at_beta = |first: usize| {
@@ -144,7 +146,7 @@ fn measure(runs: &[[f64; 2]], params: &Params, stepping: Stepping, run: &mut Run
         (0..betas.len()).map(at_beta).collect()
     };
     let sorted = |level| at_level(level).iter().map(|times| PassageTimes::new(times)).collect();
-    let passages: Vec<Vec<_>> = vec![sorted(0), sorted(1)];
+    let passages: Vec<Vec<_>> = (0..levels).map(sorted).collect();
     let fit = Arrhenius::fit(betas, &passages[0]);
     let mut interval = (f64::NAN, f64::NAN);
     if fit.is_some() && samples > 1 && runs.len() == samples * betas.len() {

@@ -49,9 +49,7 @@ fn times(sizes: &[Size], betas: &[f64], level: usize, horizon: f64, report: &mut
     let mut panel = Panel::new("β", y_label).log_y();
     let mut any_censored = false;
     for (index, size) in sizes.iter().enumerate() {
-        let Some(passages) = size.passages.get(level) else {
-            return Figure::new("").panel(panel).warn("Not measured: set antipode to on");
-        };
+        let Some(passages) = size.passages.get(level) else { return Figure::new("") };
         let column =
             |of: &dyn Fn(&PassageTimes) -> f64| passages.iter().map(of).collect::<Vec<_>>();
         let quartile = |share: f64| column(&|times| times.quantile(share));
@@ -135,7 +133,12 @@ fn slopes(sizes: &[Size], report: &mut Report) -> Figure {
         let line = Mark::curve(first, last, 2, &|size| size * bound[0] / n[0]);
         panel.add(line.colour(Colour::Ink).dashed().label("N(E_{0} − E_{1})"));
     }
-    Figure::new("").panel(panel)
+    let figure = Figure::new("").panel(panel);
+    let unfitted = |size: &Size| size.fit.is_none() && !size.passages[0][0].sorted().is_empty();
+    if sizes.iter().any(unfitted) {
+        return figure.warn("A size with fewer than two uncensored medians has no slope");
+    }
+    figure
 }
 
 fn survival(sizes: &[Size], betas: &[f64], horizon: f64, report: &mut Report) -> Figure {

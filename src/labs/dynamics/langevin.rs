@@ -31,14 +31,10 @@ pub static LAB: Lab = Lab {
             .slider(0.0, 5.0),
         STEPS.default("10000"),
         SAMPLES.default("8").range(1.0, MOST).log_slider(1.0, 100.0),
-        Parameter::integer("histories", "", "Histories of each sample", "1")
+        Parameter::integer("histories", "", "Per sample", "1")
             .range(1.0, MOST)
             .log_slider(1.0, 100.0),
-        Parameter::choice(
-            "start",
-            "Start from a uniform point or a deep minimum",
-            &["uniform", "minimum"],
-        ),
+        Parameter::choice("start", "Where runs begin", &["uniform", "minimum"]),
         Parameter::choice("theory", "The N = ∞ solution", &["on", "off", "only"]),
         Parameter::real("waits", "t_{w}", "Waiting times", "auto")
             .range(0.0, 1e9)
@@ -54,7 +50,7 @@ pub static LAB: Lab = Lab {
         Quantity::new("energy", "H/N", "Mean over the last quarter").key().plotted(),
         Quantity::new("theory_energy", "e(t)", "N = ∞, at the last time").key().plotted(),
         Quantity::new("equilibrium", "e_{eq}", "Equilibrium at N = ∞").key().plotted(),
-        Quantity::new("t_effective", "T_{eff}", "Effective temperature at the last time").key(),
+        Quantity::new("t_effective", "T_{eff}", "Effective temperature").key(),
         Quantity::new("t_effective_limit", "T_{eff}(∞)", "Its limit, for a pure model below T_{d}"),
         Quantity::new("beta_d", "β_{d}", "Dynamical transition").key(),
         STEP,

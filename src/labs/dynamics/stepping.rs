@@ -16,7 +16,7 @@ pub const STEPS: Parameter = Parameter::integer("steps", "", "Steps of each run"
     .range(1.0, MAX_STEPS)
     .log_slider(1e3, 1e6);
 
-pub const SAMPLES: Parameter = Parameter::integer("samples", "", "Disorder samples", "4");
+pub const SAMPLES: Parameter = Parameter::integer("samples", "", "Landscapes", "4");
 
 pub const STEP: Quantity = Quantity::new("step", "dt", "The step that was taken");
 pub const HORIZON: Quantity = Quantity::new("horizon", "t_{max}", "The time at which runs end");

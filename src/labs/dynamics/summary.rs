@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::trajectories::{LATE, Trace};
+use super::trajectories::{ENERGY, LATE, Trace};
 use crate::math::quadrature::Estimate;
-use crate::math::statistics::{extent, mean, mean_with_error, quantile, sort};
+use crate::math::statistics::{extent, mean, mean_with_error};
 
 /// A live figure draws on no more trajectories than this, so that it stays quick.
 const MOST_WHILE_RUNNING: usize = 100;
@@ -20,6 +20,7 @@ pub struct Summary<'a> {
 /// One series over the trajectories, with NaN in the rows that none has reached.
 #[derive(Default)]
 pub struct Spread {
+    /// Of the energy only.
     pub median: Vec<f64>,
     pub mean: Vec<f64>,
     /// The standard error of the mean.
@@ -57,8 +58,7 @@ impl<'a> Summary<'a> {
             let mut values: Vec<f64> = self.traces.iter().filter_map(entry).collect();
             let Estimate { value, error } = self.mean(&values);
             let (low, high) = if values.is_empty() { (value, value) } else { extent(&values) };
-            sort(&mut values);
-            spread.median.push(quantile(&values, 0.5));
+            spread.median.push(if series == ENERGY { median(&mut values) } else { f64::NAN });
             spread.mean.push(value);
             spread.error.push(error);
             spread.low.push(low);
@@ -89,4 +89,14 @@ impl<'a> Summary<'a> {
         }
         mean_with_error(&values.chunks(self.histories).map(mean).collect::<Vec<_>>())
     }
+}
+
+/// By selection, since sorting every row of thousands of trajectories would stall the page.
+fn median(values: &mut [f64]) -> f64 {
+    let count = values.len();
+    if count == 0 {
+        return f64::NAN;
+    }
+    let (below, &mut middle, _) = values.select_nth_unstable_by(count / 2, f64::total_cmp);
+    if count % 2 == 1 { middle } else { 0.5 * (extent(below).1 + middle) }
 }

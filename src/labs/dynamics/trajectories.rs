@@ -12,7 +12,7 @@ use crate::lab::{Job, Pace, Refusal};
 use crate::math::random::Key;
 
 /// The most trajectories of one run.
-pub const MAX_TRAJECTORIES: usize = 2000;
+pub const MAX_TRAJECTORIES: usize = 5000;
 
 /// The series of a [`Trace`]: H/N in the window around each row.
 pub const ENERGY: usize = 0;
