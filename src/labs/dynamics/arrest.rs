@@ -97,7 +97,8 @@ fn run(params: &Params, run: &mut Run) -> Flow {
     let stepping = stepping.approve(&mut run.report)?;
     let schedule = Schedule { steps: stepping.steps, waits: Vec::new() };
     let (statics, scale) = (Statics::new(mixture), stepping.scale);
-    for (name, beta) in [("t_d", statics.beta_d()), ("t_s", statics.beta_s())] {
+    let beta_d = statics.beta_d();
+    for (name, beta) in [("t_d", beta_d), ("t_s", statics.beta_s())] {
         run.report.estimate(
             name,
             scale / beta.value,
@@ -127,7 +128,7 @@ fn run(params: &Params, run: &mut Run) -> Flow {
     {
         let step = stepping.step(1.0 / temperature);
         let equilibrium = equilibrium(&statics, temperature, scale);
-        let margin = if step.beta < statics.beta_d().value { MARGIN } else { 0.0 };
+        let margin = if step.beta < beta_d.value { MARGIN } else { 0.0 };
         let target = equilibrium + scale * margin;
         let summary = Summary::new(outputs, 1, late_ends.len());
         let spread = summary.spread(ENERGY, times.len(), scale);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The parts into which the last quarter is cut, for the error of a lone trajectory.
+/// The parts into which the last quarter is cut, for the error of its mean over time.
 const LATE_PARTS: usize = 5;
 
 /// The length of a run and its waiting times, in steps.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::trajectories::{ENERGY, LATE, Trace};
 use crate::math::quadrature::Estimate;
-use crate::math::statistics::{extent, mean, mean_with_error};
+use crate::math::statistics::{extent, mean, mean_with_error, variance};
 
 /// A live figure draws on no more trajectories than this, so that it stays quick.
 const MOST_WHILE_RUNNING: usize = 100;
@@ -67,8 +67,9 @@ impl<'a> Summary<'a> {
         spread
     }
 
-    /// The mean of H/N over the last quarter of a complete run, whose parts end at `ends`. The
-    /// error of a lone trajectory comes from the differences between those parts.
+    /// The mean of H/N over the last quarter of a complete run, whose parts end at `ends`. Its
+    /// error is at least what the differences between those parts imply, since a few trajectories
+    /// may agree by luck and a lone one has none to disagree with.
     pub fn late_energy(&self, ends: &[usize], scale: f64) -> Estimate {
         let over_parts = |trace: &&Trace| {
             let parts = ends.windows(2).zip(&trace[LATE][1..]);
@@ -76,9 +77,9 @@ impl<'a> Summary<'a> {
             total / (ends[ends.len() - 1] - ends[0]) as f64
         };
         let mut energy = self.mean(&self.traces.iter().map(over_parts).collect::<Vec<_>>());
-        if let [lone] = self.traces[..] {
-            energy.error = mean_with_error(&lone[LATE][1..]).error;
-        }
+        let over_time = |trace: &&Trace| variance(&trace[LATE][1..]) / (ends.len() - 1) as f64;
+        let within: f64 = self.traces.iter().map(over_time).sum();
+        energy.error = energy.error.max(within.sqrt() / self.traces.len() as f64);
         Estimate { value: scale * energy.value, error: scale * energy.error }
     }
 
