@@ -27,8 +27,36 @@ async function startPage(script) {
   const bytes = inline
     ? Uint8Array.from(atob(inline), (character) => character.charCodeAt(0))
     : await (await fetch(new URL("sphereglass.wasm", script.src))).arrayBuffer();
-  const module = await WebAssembly.compile(bytes);
+  const module = await unpacked(await WebAssembly.compile(bytes));
   await wasm_bindgen({ module_or_path: module });
   const worker = script.src || URL.createObjectURL(new Blob([script.text], { type: "text/javascript" }));
   wasm_bindgen.start_page(module, worker, source, saved?.textContent);
+}
+
+/**
+ * A full build is an unpacker (packing/src/exports.rs) that carries the playground's module.
+ * @param {WebAssembly.Module} module
+ */
+async function unpacked(module) {
+  const [packed] = WebAssembly.Module.customSections(module, "packed");
+  if (!packed) return module;
+  /** @type {any} */
+  const unpacker = (await WebAssembly.instantiate(module)).exports;
+  const input = unpacker.new_input(packed.byteLength);
+  new Uint8Array(unpacker.memory.buffer).set(new Uint8Array(packed), unpacker.input_address(input));
+  const walk = unpacker.start(input);
+  // A message lets other tasks run. A timer would too, but hidden tabs hold timers back.
+  const { port1, port2 } = new MessageChannel();
+  let sliceStart = performance.now();
+  while (unpacker.advance(walk)) {
+    if (performance.now() < sliceStart + 10) continue;
+    await new Promise((resume) => {
+      port1.onmessage = resume;
+      port2.postMessage(null);
+    });
+    sliceStart = performance.now();
+  }
+  port1.close();
+  const [address, length] = [unpacker.output_address(walk), unpacker.output_length(walk)];
+  return WebAssembly.compile(new Uint8Array(unpacker.memory.buffer, address, length));
 }

@@ -37,6 +37,12 @@ pub fn start_page(
     message::listen();
 }
 
+/// Stands in for every panic of the published module, which is smaller without their messages.
+#[wasm_bindgen]
+pub fn report_bug() {
+    panic!("sphereglass met a bug; the command line or `cargo xtask serve --quick` says where");
+}
+
 /// Starts a worker.
 #[wasm_bindgen]
 pub fn start_worker() {

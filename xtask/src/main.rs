@@ -4,6 +4,7 @@ mod gallery;
 mod inspect;
 mod process;
 mod setup;
+mod shrink;
 mod site;
 mod test;
 mod text;

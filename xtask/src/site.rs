@@ -9,6 +9,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use driver::paths;
 use flate2::{Compression, write::GzEncoder};
 
+use crate::shrink::without_layout;
 use crate::text;
 use crate::wasm::{self, Profile};
 
@@ -28,10 +29,10 @@ pub fn build(profile: Profile) -> Result<()> {
     let page = read("index.html")?;
     let page = fill(&page, "<!--labs-->", &templates("labs", "text")?)?;
     let page = fill(&page, "<!--tours-->", &templates("tours", "tour")?)?;
-    let style = read("page.css")? + &read("plot.css")?;
+    let style = without_layout(&(read("page.css")? + &read("plot.css")?));
     let icon = read("icon.svg")?;
     let module = wasm::build(profile)?;
-    let script = module.glue + &read("start.js")?;
+    let script = module.glue + &without_layout(&read("start.js")?);
     let whole = single_file(&page, &style, &script, &module.wasm, &icon)?;
 
     let dist = paths::dist();
@@ -97,16 +98,24 @@ pub fn check_size(profile: Profile) -> Result<()> {
     let kilobytes = |bytes: usize| bytes as f64 / 1000.0;
     let mut total = 0;
     for name in FIRST_PLOT {
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-        encoder.write_all(&fs::read(paths::dist().join(name))?)?;
-        let size = encoder.finish()?.len();
+        let size = gzipped_size(&paths::dist().join(name))?;
         println!("{name:<18}{:>7.1} kB", kilobytes(size));
         total += size;
     }
     let (size, limit) = (kilobytes(total), kilobytes(SIZE_LIMIT));
     println!("{:<18}{size:>7.1} kB gzipped, of at most {limit} kB", "a first plot");
-    ensure!(profile == Profile::Quick || total <= SIZE_LIMIT, "the site is too large");
+    if profile == Profile::Full {
+        let plain = kilobytes(gzipped_size(&wasm::unpacked(profile))?);
+        println!("With gzip alone, and no packing, the module would take {plain:.1} kB.");
+        ensure!(total <= SIZE_LIMIT, "the site is too large; see \"Size\" in docs/development.md");
+    }
     Ok(())
+}
+
+fn gzipped_size(file: &Path) -> Result<usize> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
+    encoder.write_all(&fs::read(file)?)?;
+    Ok(encoder.finish()?.len())
 }
 
 #[cfg(test)]

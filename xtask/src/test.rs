@@ -44,7 +44,7 @@ pub fn run(only: Option<Suite>, filter: Option<String>, profile: Profile) -> Res
 fn native(filter: Option<&str>) -> Result<()> {
     // The release profile, which the command line of the other suites needs anyway.
     cargo().args(["test", "--release", "--no-fail-fast"]).args(filter).run()?;
-    let tools = ["--package", "xtask", "--package", "driver"];
+    let tools = ["--package", "xtask", "--package", "driver", "--package", "packing"];
     cargo().args(["test", "--profile", "dev"]).args(tools).args(filter).run()
 }
 

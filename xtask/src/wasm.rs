@@ -9,7 +9,7 @@ use driver::paths;
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::process::{self, Run, modified};
-use crate::setup;
+use crate::{setup, shrink};
 
 /// Rust's name for the target.
 pub const TARGET: &str = "wasm32-unknown-unknown";
@@ -69,29 +69,53 @@ pub fn cargo_in(profile: Profile, subcommand: &str) -> Result<Command> {
     Ok(cargo)
 }
 
-/// The module, and the classic script that binds it as `wasm_bindgen`.
+/// The module as the site serves it, and the classic script that binds it as `wasm_bindgen`.
 pub struct Module {
     pub wasm: Vec<u8>,
     pub glue: String,
 }
 
+fn folder(profile: &str) -> PathBuf {
+    paths::target().join(TARGET).join(profile)
+}
+
+/// Where the last build left the module that runs, which a full build goes on to pack.
+pub fn unpacked(profile: Profile) -> PathBuf {
+    folder(profile.name()).join("bound.wasm")
+}
+
 /// Builds the module.
 pub fn build(profile: Profile) -> Result<Module> {
     cargo_in(profile, "rustc")?.args(["--lib", "--crate-type", "cdylib"]).run()?;
-    let folder = paths::target().join(TARGET).join(profile.name());
-    let compiled = folder.join("sphereglass.wasm");
-    let (wasm, glue) = (folder.join("bound.wasm"), folder.join("bound.js"));
+    let compiled = folder(profile.name()).join("sphereglass.wasm");
+    let (wasm, glue) = (unpacked(profile), folder(profile.name()).join("bound.js"));
 
     if modified(&glue) <= modified(&compiled).max(modified(&env::current_exe()?)) {
         let mut output = Bindgen::new()
             .input_path(&compiled)
             .no_modules(true)?
-            .remove_name_section(profile == Profile::Full)
             .remove_producers_section(true)
             .generate_output()
             .context("wasm-bindgen failed")?;
-        fs::write(&wasm, output.wasm_mut().emit_wasm())?;
-        fs::write(&glue, output.js())?;
+        let script = output.js().to_owned();
+        let module = match profile {
+            Profile::Full => shrink::bound_module(output.wasm_mut(), &script)?,
+            Profile::Quick => Module { wasm: output.wasm_mut().emit_wasm(), glue: script },
+        };
+        fs::write(&wasm, module.wasm)?;
+        fs::write(&glue, module.glue)?;
     }
-    Ok(Module { wasm: fs::read(wasm)?, glue: fs::read_to_string(glue)? })
+    let wasm = match profile {
+        Profile::Full => shrink::self_extracting(unpacker()?, &fs::read(wasm)?)?,
+        Profile::Quick => fs::read(wasm)?,
+    };
+    Ok(Module { wasm, glue: fs::read_to_string(glue)? })
+}
+
+/// Builds the crate `packing` as a module.
+fn unpacker() -> Result<Vec<u8>> {
+    let profile = "web-unpacker";
+    let what = ["--package", "packing", "--lib", "--crate-type", "cdylib"];
+    cargo()?.args(["rustc", "--profile", profile]).args(what).run()?;
+    Ok(fs::read(folder(profile).join("packing.wasm"))?)
 }
