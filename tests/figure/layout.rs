@@ -158,7 +158,7 @@ fn thinning_keeps_a_spike() {
     let scene = scene(Panel::new("", "").mark(Mark::line(&x, &y)), &View::default());
     let path = paths(&scene.stages[0].marks).concat();
     assert!(
-        path.len() < 6000 && path.contains(&scene.stages[0].frame.pixel(x[54_321], 7.0).unwrap())
+        path.len() < 3000 && path.contains(&scene.stages[0].frame.pixel(x[54_321], 7.0).unwrap())
     );
 }
 

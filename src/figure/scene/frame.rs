@@ -111,7 +111,8 @@ impl Frame {
     #[inline(always)]
     pub fn along(&self, axis: usize, fraction: f64) -> f64 {
         let (min, max) = (self.rect.min[axis], self.rect.max[axis]);
-        let offset = (fraction * (max - min)).clamp(-FAR, FAR);
+        let offset = fraction * (max - min);
+        let offset = if offset.abs() > FAR { FAR.copysign(offset) } else { offset };
         if axis == 0 { min + offset } else { max - offset }
     }
 
@@ -119,7 +120,11 @@ impl Frame {
     #[inline(always)]
     pub fn pixel(&self, x: f64, y: f64) -> Option<Point> {
         let (x, y) = (self.spans[0].fraction(x), self.spans[1].fraction(y));
-        (x.is_finite() && y.is_finite()).then(|| [self.along(0, x), self.along(1, y)])
+        if x.is_finite() && y.is_finite() {
+            Some([self.along(0, x), self.along(1, y)])
+        } else {
+            None
+        }
     }
 
     /// How far along each axis a pixel lies, from 0 to 1 inside the frame.

@@ -134,7 +134,7 @@ pub(super) fn clip_polygon(mut polygon: Vec<Point>, bounds: &Rect) -> Vec<Point>
     polygon
 }
 
-/// Keeps the first, highest, lowest and last point of each stretch of a path that stays within a
+/// Keeps the highest and lowest point, and the ends, of each stretch of a path that stays within a
 /// column half a pixel wide. The picture is the same, spikes included.
 pub(super) fn thin(path: &[Point]) -> Vec<Point> {
     let mut kept = Vec::new();
@@ -146,7 +146,13 @@ pub(super) fn thin(path: &[Point]) -> Vec<Point> {
             top = if path[end][1] < path[top][1] { end } else { top };
             bottom = if path[end][1] > path[bottom][1] { end } else { bottom };
         }
-        for index in [start, top.min(bottom), top.max(bottom), end] {
+        // In a dense stretch the ends matter only where a long stroke arrives or leaves.
+        let near = |a: usize, b: usize| {
+            end > start + 3 && path.get(b).is_some_and(|b| (path[a][0] - b[0]).abs() < 0.5)
+        };
+        let (earlier, later) = (top.min(bottom), top.max(bottom));
+        let first = if near(start, start.wrapping_sub(1)) { earlier } else { start };
+        for index in [first, earlier, later, if near(end, end + 1) { later } else { end }] {
             if kept.last() != Some(&path[index]) {
                 kept.push(path[index]);
             }

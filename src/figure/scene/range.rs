@@ -143,8 +143,9 @@ impl Fitter {
             if point[0].is_finite() && point[0] >= left && point[0] <= right && !y.is_nan() {
                 self.extent.include(point[self.axis], clear);
             }
-            for edge in [left, right] {
-                if joined && self.axis == 1 && (previous[0] < edge) != (point[0] < edge) {
+            let crosses = |edge: f64| (previous[0] < edge) != (point[0] < edge);
+            if joined && self.axis == 1 && (crosses(left) || crosses(right)) {
+                for edge in self.within.into_iter().filter(|&edge| crosses(edge)) {
                     self.extent.include(crossing(previous, point, 0, edge)[1], clear);
                 }
             }

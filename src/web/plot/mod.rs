@@ -8,8 +8,9 @@ use std::rc::{Rc, Weak};
 
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, Event, HtmlElement, MediaQueryList, ResizeObserver, Window};
+use web_sys::{Element, Event, HtmlElement, MediaQueryList, ResizeObserver};
 
+use super::dom::{Edit, document, window};
 use crate::figure::explorer::Explorer;
 pub use crate::figure::explorer::PlotEvent;
 use crate::figure::{Figure, Grip, Size, Theme, View, describe};
@@ -91,12 +92,12 @@ impl Plot {
         } else {
             "application"
         };
-        set_attribute(&shared.canvas.element, "role", role);
-        set_attribute(&shared.canvas.element, "aria-label", &describe(&figure));
+        shared.canvas.element.attr("role", role);
+        shared.canvas.element.attr("aria-label", &describe(&figure));
         shared.explorer.borrow_mut().show(figure, view, *theme);
         let hint = shared.explorer.borrow().key_hint();
-        set_attribute(&shared.canvas.element, "aria-description", &hint);
-        set_text(&shared.hint, &hint);
+        shared.canvas.element.attr("aria-description", &hint);
+        shared.hint.text(&hint);
         shared.stale.set(true);
         if shared.frame_request.get().is_none() {
             shared.draw();
@@ -118,12 +119,12 @@ impl Shared {
         for name in input::EVENTS {
             canvas.add_event_listener_with_callback(name, function(&self.on_input))?;
         }
-        set_text(&self.reset, "Reset zoom");
-        set_attribute(&self.reset, "type", "button");
+        self.reset.text("Reset zoom");
+        self.reset.attr("type", "button");
         self.reset.set_hidden(true);
         self.reset.set_onclick(Some(function(&self.on_reset)));
-        set_attribute(&self.hint, "aria-hidden", "true");
-        set_attribute(&self.status, "role", "status");
+        self.hint.attr("aria-hidden", "true");
+        self.status.attr("role", "status");
         for child in [canvas, &self.reset, &self.status, &self.hint] {
             self.root.append_child(child)?;
         }
@@ -197,7 +198,7 @@ impl Shared {
         let grabs = zoomed || explorer.has_grip(|grip| *grip == Grip::Drag);
         _ = self.root.class_list().toggle_with_force("plot-grabs", grabs);
         _ = self.canvas.element.style().set_property("cursor", explorer.pointer_style());
-        set_text(&self.status, &explorer.announcement());
+        self.status.text(&explorer.announcement());
     }
 
     /// A CSS property, if it is a positive length.
@@ -252,25 +253,8 @@ fn function(callback: &Callback) -> &Function {
     callback.as_ref().unchecked_ref()
 }
 
-fn window() -> Window {
-    web_sys::window().unwrap_throw()
-}
-
 fn element(tag: &str, class: &str) -> HtmlElement {
-    let element = window().document().unwrap_throw().create_element(tag).unwrap_throw();
+    let element = document().create_element(tag).unwrap_throw();
     element.set_class_name(class);
     element.unchecked_into()
-}
-
-/// Only on a change, since screen readers may speak at every write.
-fn set_attribute(element: &Element, name: &str, value: &str) {
-    if element.get_attribute(name).as_deref() != Some(value) {
-        element.set_attribute(name, value).unwrap_throw();
-    }
-}
-
-fn set_text(element: &Element, text: &str) {
-    if element.text_content().as_deref() != Some(text) {
-        element.set_text_content(Some(text));
-    }
 }

@@ -4,6 +4,7 @@
 //! on any warning in the console.
 
 mod labs;
+mod plots;
 mod support;
 
 use std::fs;
@@ -22,7 +23,7 @@ static SPARE: Mutex<Option<Page>> = Mutex::new(None);
 fn main() -> Result<ExitCode> {
     let mut trials = Vec::new();
     for engine in Engine::ALL.into_iter().filter(|engine| engine.driver().is_some()) {
-        let topics = [("labs", labs::cases()?)];
+        let topics = [("labs", labs::cases()?), ("plots", plots::cases())];
         for (topic, cases) in topics {
             let cases = cases.into_iter().filter(|case| case.runs_in(engine));
             trials.extend(cases.map(|case| trial(engine, topic, case)));
