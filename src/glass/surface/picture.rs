@@ -99,7 +99,7 @@ impl Picture {
             for &y in &places {
                 brightness.extend(places.iter().map(|&x| {
                     let depth = (1.0 - x * x - y * y).max(0.0).sqrt();
-                    0.7 + 0.3 * (0.86 * depth - 0.33 * x + 0.39 * y)
+                    (0.76 + 0.3 * (0.86 * depth - 0.33 * x + 0.39 * y)).min(1.0)
                 }));
             }
         }

@@ -21,7 +21,7 @@ pub static LANDSCAPE: Lab = Lab {
     group: Group::SmallGlass,
     summary: "A glass of three spins on a globe: its wells, its gates and its walkers.",
     parameters: &[
-        Parameter::XI,
+        Parameter::XI.default("x^12"),
         BETA.range(0.0, 100.0),
         LEVEL,
         Parameter::SEED,
@@ -48,8 +48,8 @@ pub static LANDSCAPE: Lab = Lab {
         FigureName::extra("tree", "Disconnectivity tree"),
     ],
     presets: &[
-        Preset { title: "Figure 2: p = 4", link: "xi=x^4&seed=1" },
-        Preset { title: "A rugged landscape", link: "xi=x^16&beta=2" },
+        Preset { title: "Figure 2: p = 4", link: "xi=x^4&seed=4" },
+        Preset { title: "A rugged landscape", link: "xi=x^40" },
         Preset { title: "Ripples on large wells", link: "xi=0.9x^4+0.1x^40" },
         Preset { title: "An odd degree: wells face peaks", link: "xi=x^5" },
         Preset { title: "Cubic symmetry", link: "h=x1^4+x2^4+x3^4" },
@@ -174,7 +174,7 @@ fn landmarks(panel: &mut Panel, projection: Projection, census: &Census) {
     // Symbols shrink where there are many.
     let size = (8.0 / (points.len() as f64).sqrt()).clamp(0.55, 1.15);
     for (places, label, symbol, colour, size) in [
-        (of_index(0), "minimum", Symbol::Down, Colour::Series(5), size),
+        (of_index(0), "minimum", Symbol::Down, Colour::Series(0), size),
         (of_index(1), "saddle", Symbol::Diamond, Colour::Series(7), size),
         (of_index(2), "maximum", Symbol::Up, Colour::Series(1), size),
         (Vec::from_iter(census.gate()), "gate", Symbol::Diamond, Colour::Series(4), 1.6),
@@ -183,9 +183,7 @@ fn landmarks(panel: &mut Panel, projection: Projection, census: &Census) {
         let positions: Vec<f64> = places.iter().flat_map(|&i| points[i].position.clone()).collect();
         let [x, y] = projection.trace(&positions, false);
         if !places.is_empty() {
-            let mark = Mark::points(&x, &y).symbol(symbol);
-            panel.add(mark.clone().colour(Colour::Black).weight(1.35 * size));
-            panel.add(mark.colour(colour).weight(size).label(label));
+            panel.add(Mark::points(&x, &y).symbol(symbol).colour(colour).weight(size).label(label));
         }
     }
 }

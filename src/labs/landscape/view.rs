@@ -10,7 +10,7 @@ use crate::glass::surface::{Chart, Picture, Projection};
 use crate::lab::*;
 use crate::math::digits::short;
 use crate::math::grid::linear;
-use crate::math::linear::add_scaled;
+use crate::math::linear::{add_scaled, dot, scaled};
 use crate::math::statistics::extent;
 
 const fn automatic(name: &'static str, meaning: &'static str, end: f64) -> Parameter {
@@ -39,7 +39,9 @@ pub fn level_handle(x: f64, y: f64) -> Handle {
 pub fn globe(run: &mut Run, params: &Params, census: &Census) -> Projection {
     let mut target = census.points.first().map_or(vec![1.0, 0.5, 0.5], |p| p.position.clone());
     if let Some(gate) = census.gate() {
-        add_scaled(&mut target, 1.6, &census.points[gate].position);
+        let gate = &census.points[gate].position;
+        target = scaled(dot(&target, gate).signum(), &target);
+        add_scaled(&mut target, 1.6, gate);
     }
     let [longitude, latitude] = Projection::angles(&target).map(f64::round);
     let mut read = |name: &str, automatic: f64| {

@@ -74,7 +74,6 @@ pub fn draw(panel: &mut Panel, projection: Projection, frame: &Frame, drops: &[(
             panel.add(Mark::line(&x, &y).colour(colour).weight(0.7));
         }
         let [x, y] = projection.trace(heads, false);
-        panel.add(Mark::points(&x, &y).colour(Colour::Black).weight(size + 0.25).opacity(0.7));
         panel.add(Mark::points(&x, &y).colour(colour).weight(size));
     }
     let kept = &drops[drops.len().saturating_sub(MAX_DROPS - 1)..];
