@@ -9,6 +9,8 @@ pub enum Palette {
     Sequential,
     /// Blue below this value and red above it, with a colour bar.
     Diverging(f64),
+    /// Water below this value and land above it, each from pale to deep, with a colour bar.
+    Shore(f64),
     /// The value is an index into these classes. Those with a name appear in the legend.
     Classes(Vec<(String, Colour)>),
 }

@@ -109,6 +109,12 @@ impl Grid {
 pub(super) fn colour_scale(palette: &Palette, [low, high]: [f64; 2]) -> Vec<[u8; 4]> {
     let colour = |index: u8| {
         let fraction = f64::from(index) / 255.0;
+        if let &Palette::Shore(level) = palette {
+            let height = low + fraction * (high - low) - level;
+            let (water, land) = (height / (low - level), height / (high - level).max(1e-300));
+            let place = if height < 0.0 { 0.3 - 0.3 * water } else { 0.54 + 0.41 * land };
+            return gradient(&DIVERGING, place);
+        }
         let &Palette::Diverging(centre) = palette else { return gradient(&SEQUENTIAL, fraction) };
         let reach = (high - centre).max(centre - low);
         gradient(&DIVERGING, 0.5 + (low + fraction * (high - low) - centre) / (2.0 * reach))

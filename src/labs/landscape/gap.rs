@@ -50,7 +50,7 @@ pub static GAP: Lab = Lab {
     ],
     figures: &[
         FigureName::opening("arrhenius", "Gap against β"),
-        FigureName::opening("modes", "Slowest mode and test function"),
+        FigureName::opening("modes", "Slowest mode"),
         FigureName::extra("barriers", "Barrier per spin"),
     ],
     presets: &[

@@ -5,14 +5,15 @@ use serde::{Deserialize, Serialize};
 use super::gap::{Chain, Solve, antipodal_barrier};
 use super::model::{Model, NOT_EVEN, Samples, doubt};
 use super::summary::average;
-use super::view::{CHART_ROWS, Paint, Subject, globe, sphere_panel};
-use crate::figure::{Anchor, Colour, Figure, Gesture, Handle, Mark, Panel, Symbol, Ticks};
+use super::view::{CHART_ROWS, Paint, Painting, Subject, globe, sphere_panel};
+use crate::figure::{Anchor, Colour, Figure, Gesture, Handle, Mark, Palette, Panel, Symbol, Ticks};
 use crate::glass::bounds::Bounds;
 use crate::glass::critical::{Census, Outcome};
 use crate::glass::gap::{Mode, Sector, TestFunctions};
+use crate::glass::rates::satisfies_a1;
 use crate::lab::*;
 use crate::math::digits::short;
-use crate::math::grid::linear;
+use crate::math::grid::{interpolate, linear};
 use crate::math::statistics::extent;
 
 /// The gaps of the sectors and of the chain against β, with the slopes that they approach.
@@ -142,7 +143,7 @@ pub fn modes(
         );
         let quotients = run.get(&job)?;
         run.report.table("quotients", &[("height", &heights), ("quotient", &quotients)]);
-        let here = crate::math::grid::interpolate(&heights, &quotients, height);
+        let here = interpolate(&heights, &quotients, height);
         let handle = Handle::point(height, here, "level", |gesture| match gesture {
             Gesture::Drag { to, .. } => vec![("height".into(), short(to[0].clamp(0.1, 0.98), 2))],
             _ => Vec::new(),
@@ -152,12 +153,11 @@ pub fn modes(
         bound.title = format!("{} times the gap", short(here / mode.rate.value, 2));
         bound.add(Mark::horizontal(mode.rate.value, "γ").fit(true).series(0).solid().weight(1.0));
         bound.add(Mark::line(&heights, &quotients).series(1));
-        panels.push(sphere_panel(&*test?, "", 0.0, [-1.0, 1.0]).title("Odd test function"));
+        panels.push(signed(&*test?, "Odd test function"));
         panels.push(bound.x_range(0.0, 1.0).handle(handle));
     }
     let painting = painting?;
-    let mut figure =
-        Figure::new("").panel(sphere_panel(&painting, "", 0.0, [-1.0, 1.0]).title(&title));
+    let mut figure = Figure::new("").panel(signed(&painting, &title));
     figure.panels.extend(panels);
     let blank = painting.0.values.iter().filter(|value| value.is_nan()).count();
     // The corners around the disc are 21.5% of the picture.
@@ -167,6 +167,11 @@ pub fn modes(
     }
     run.report.figure("modes", figure);
     Ok(())
+}
+
+fn signed(painting: &Painting, title: &str) -> Panel {
+    sphere_panel(painting, "f, over the contours of H", Palette::Diverging(0.0), [-1.0, 1.0])
+        .title(title)
 }
 
 /// The barriers per spin over samples, against N, beside the limit of Theorem 8.
@@ -207,7 +212,9 @@ pub fn barriers(run: &mut Run, params: &Params, model: &Model) -> Flow {
     panel.add(Mark::points(&xs, &ys).weight(0.5).opacity(0.35).label("Δ/N of one sample"));
     panel.add(Mark::points(ns, exponents).errors(exponent_errors).weight(1.2).label("mean Δ/N"));
     if model.hamiltonian.is_even() {
-        let mark = Mark::points(ns, antipodals).errors(antipodal_errors).symbol(Symbol::Diamond);
+        let beside: Vec<f64> = ns.iter().map(|n| n + 0.12).collect();
+        let mark =
+            Mark::points(&beside, antipodals).errors(antipodal_errors).symbol(Symbol::Diamond);
         panel.add(mark.open().series(1).label("mean (H^{†} − min H)/N"));
     } else {
         run.report.note(NOT_EVEN);
@@ -221,7 +228,7 @@ pub fn barriers(run: &mut Run, params: &Params, model: &Model) -> Flow {
                 .dashed()
                 .label(&label),
         );
-        if !(bounds.satisfies_a2() && mixture.is_some_and(crate::glass::rates::satisfies_a1)) {
+        if !(bounds.satisfies_a2() && mixture.is_some_and(satisfies_a1)) {
             figure = figure.warn("Theorem 8 does not apply to this mixture.");
         }
     }

@@ -8,7 +8,7 @@ use super::network_figures::{self, merging_level};
 use super::summary::{self, VALUES, WINDOW};
 use super::view::{self, LATITUDE, LEVEL, LONGITUDE, Paint, Subject, level_handle, sphere_panel};
 use super::walkers::{self, Wander};
-use crate::figure::{Colour, Figure, Mark, Panel, Symbol};
+use crate::figure::{Colour, Figure, Mark, Palette, Panel, Symbol};
 use crate::glass::critical::{Census, Explorer};
 use crate::glass::surface::{Chart, Levels, Projection};
 use crate::lab::*;
@@ -44,7 +44,7 @@ pub static LANDSCAPE: Lab = Lab {
     figures: &[
         FigureName::opening("globe", "Globe"),
         FigureName::opening("map", "Flat map"),
-        FigureName::opening("flood", "Gibbs mass under water"),
+        FigureName::opening("flood", "Gibbs mass"),
         FigureName::extra("tree", "Disconnectivity tree"),
     ],
     presets: &[
@@ -119,18 +119,19 @@ fn run(params: &Params, run: &mut Run) -> Flow {
         flood(run, census, levels, beta, level);
     }
 
-    let (crowd, drops) = (params.count("walkers"), params.pairs("drops"));
-    let wander = Wander { model: model.clone(), beta, crowd, drops: drops.to_vec() };
-    let moving = crowd + drops.len() > 0 && (run.shows("globe") || run.shows("map"));
-    let frame = if moving { run.ambient(&wander).unwrap_or_default() } else { Default::default() };
+    if !run.shows("globe") && !run.shows("map") {
+        return Ok(());
+    }
+    let frame = walkers::frame(run, params, &model);
+    let water = Palette::Shore(level / 3.0);
     let globe = view::globe(run, params, census);
     for (name, projection, rows) in [("globe", globe, 500), ("map", Projection::Map, 320)] {
         let paint = Paint { model: model.clone(), subject: Subject::Energy, projection, rows };
         let Some(painting) = run.shows(name).then(|| run.get(&paint).ok()).flatten() else {
             continue;
         };
-        let mut panel = sphere_panel(&painting, "H", level, range);
-        let shore = painting.0.contours(&[level as f32], 2);
+        let mut panel = sphere_panel(&painting, "u = H/N", water.clone(), range.map(|h| h / 3.0));
+        let shore = painting.0.contours(&[(level / 3.0) as f32], 2);
         panel.add(Mark::segments(shore).series(0).weight(0.7).label("shore"));
         let path = census.optimal_path().unwrap_or_default();
         let (mut descents, mut optimal) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
@@ -157,7 +158,7 @@ fn run(params: &Params, run: &mut Run) -> Flow {
                 Mark::line(&optimal[0], &optimal[1]).series(4).weight(1.3).label("optimal path"),
             );
         }
-        walkers::draw(&mut panel, projection, &frame, drops);
+        walkers::draw(&mut panel, projection, &frame, params.pairs("drops"));
         landmarks(&mut panel, projection, census);
         run.report.figure(name, Figure::new("").panel(panel));
     }

@@ -9,7 +9,7 @@ mod network_figures;
 mod saddle_figures;
 mod saddles;
 mod summary;
-mod view;
+pub(super) mod view;
 mod walkers;
 
 use crate::lab::Lab;

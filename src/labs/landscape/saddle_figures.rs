@@ -59,9 +59,9 @@ pub fn weights(run: &mut Run, params: &Params, lists: &[&Census]) {
 
     let mut figure = Figure::new("");
     let (mut found, mut exact) = (vec![centres.clone()], vec![energies.clone()]);
-    for (sum, label, limit) in [
-        (Sum::Count, "log(count in a bin)/N", "Θ_{1}, N = ∞"),
-        (Sum::Weight, "log(Σ α/√|det Q|)/N", "Ξ^{EK}, N = ∞"),
+    for (sum, label, title) in [
+        (Sum::Count, "log(count in a bin)/N", "Counts, against Θ_{1}"),
+        (Sum::Weight, "log(Σ α/√|det Q|)/N", "Weights, against Ξ^{EK}"),
     ] {
         let mut panel = Panel::new("u = H/N", label).aspect(1.05);
         let in_bin = |&centre: &f64| {
@@ -90,6 +90,7 @@ pub fn weights(run: &mut Run, params: &Params, lists: &[&Census]) {
                 energies.iter().map(|u| (sum, 0.0, [u - width / 2.0, u + width / 2.0])).collect();
             let logs = log_expected(run, params, &queries).unwrap_or(vec![f64::NAN; queries.len()]);
             let (expected, limits) = (scaled(1.0 / n, &logs), map(&energies, &rate));
+            panel.title = title.into();
             let top = extent(&expected).1;
             panel = panel.x_range(energies[0].min(low - width), energies[52].max(high + width));
             panel = panel.y_range(top - 0.1 - 5.0 / n, f64::NAN);
@@ -99,7 +100,7 @@ pub fn weights(run: &mut Run, params: &Params, lists: &[&Census]) {
                 Mark::curve(energies[0], energies[52], 200, &rate)
                     .colour(Colour::Ink)
                     .dashed()
-                    .label(limit),
+                    .label("N = ∞"),
             );
             panel.add(Mark::line(&energies, &expected).series(1).label(EXACT));
             exact.extend([expected, limits]);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::model::Model;
-use crate::figure::{Colour, Gesture, Handle, Mark, Panel, Raster};
+use crate::figure::{Colour, Gesture, Handle, Mark, Palette, Panel, Raster};
 use crate::glass::critical::Census;
 use crate::glass::gap::{Mode, TestFunctions};
 use crate::glass::surface::{Chart, Picture, Projection};
@@ -57,6 +57,7 @@ pub fn globe(run: &mut Run, params: &Params, census: &Census) -> Projection {
 /// What a picture shows.
 #[derive(Serialize, Deserialize)]
 pub enum Subject {
+    /// H/N.
     Energy,
     /// The eigenfunction at this β.
     Mode(f64, Mode),
@@ -80,13 +81,14 @@ impl Job for Paint {
     type Output = Painting;
 
     async fn run(self, pace: Pace<Painting>) -> Result<Painting, Refusal> {
+        let n = self.model.n() as f64;
         let (field, mut picture) = (self.model.field(), Picture::new(self.projection, self.rows));
-        while picture.paint_row(Some(field.degree()), &|point| field.on_section(point)) {
+        while picture.paint_row(Some(field.degree()), &|point| field.on_section(point) / n) {
             pace.tick(0.5).await;
         }
         // The levels come from the whole sphere, so that they stay as the globe turns.
         let (lowest, highest) = extent(&Chart::of_field(&field, 32).values);
-        let levels = linear(lowest, highest, CONTOURS + 2);
+        let levels = linear(lowest / n, highest / n, CONTOURS + 2);
         let levels: Vec<f32> = levels[1..=CONTOURS].iter().map(|&level| level as f32).collect();
         let flat = levels[0] == levels[CONTOURS - 1];
         let contours = picture.contours(if flat { &[] } else { &levels }, 4);
@@ -111,21 +113,23 @@ impl Job for Paint {
     }
 }
 
-/// A panel with the painting, blue below `centre` and red above. A globe turns when it is dragged.
-pub fn sphere_panel(
-    (picture, contours): &Painting,
-    label: &str,
-    centre: f64,
-    range: [f64; 2],
-) -> Panel {
+/// A panel with the painting and its contours. `label` names the colour bar.
+pub fn sphere_panel(painting: &Painting, label: &str, palette: Palette, range: [f64; 2]) -> Panel {
+    let mut panel = framed(&painting.0, label, palette, Some(range));
+    let contours = Mark::segments(painting.1.clone()).colour(Colour::Black);
+    panel.marks.insert(1, contours.weight(0.35).opacity(0.2));
+    panel
+}
+
+/// A panel with the picture and its outline. A globe turns when it is dragged.
+pub fn framed(picture: &Picture, label: &str, palette: Palette, range: Option<[f64; 2]>) -> Panel {
     let (projection, [x, y]) = (picture.projection, picture.projection.outline());
     let width = projection.half_width();
     let raster =
         Raster::new(picture.values.clone(), picture.columns(), [-width, width], [-1.0, 1.0]);
-    let raster = raster.edges().smooth().diverging(centre).range(range[0], range[1]);
+    let raster = Raster { palette, range, ..raster.edges().smooth().shade(picture.lighting()) };
     let mut panel = Panel::bare().equal().x_range(-width - 0.04, width + 0.04).y_range(-1.04, 1.04);
-    panel.add(Mark::raster(raster.shade(picture.lighting())).label(label));
-    panel.add(Mark::segments(contours.clone()).colour(Colour::Black).weight(0.35).opacity(0.2));
+    panel.add(Mark::raster(raster).label(label));
     panel.add(Mark::line(&x, &y).colour(Colour::Muted).weight(0.9));
     if projection == Projection::Map {
         return panel;

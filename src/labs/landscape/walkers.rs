@@ -18,17 +18,35 @@ const LONGEST_STEP: f64 = 2.5e-4;
 const TRAIL: usize = 45;
 const MAX_DROPS: usize = 6;
 
-/// An endless run of a crowd from uniform starts, and of walkers dropped at longitude and latitude.
+/// An endless run of `crowd` walkers from uniform starts, and of some dropped at a longitude and
+/// latitude.
 #[derive(Serialize, Deserialize)]
 pub struct Wander {
-    pub model: Model,
-    pub beta: f64,
-    pub crowd: usize,
-    pub drops: Vec<(f64, f64)>,
+    model: Model,
+    beta: f64,
+    crowd: usize,
+    drops: Vec<(f64, f64)>,
 }
 
 /// The crowd's positions, and then each dropped walker's trail.
 type Frame = Vec<Vec<f64>>;
+
+/// The latest frame. The crowd is a job of its own, so that it walks on when one is dropped.
+pub fn frame(run: &mut Run, params: &Params, model: &Model) -> Frame {
+    let mut latest = |crowd: usize, drops: &[(f64, f64)]| {
+        let job = Wander {
+            model: model.clone(),
+            beta: params.real("beta"),
+            crowd,
+            drops: drops.to_vec(),
+        };
+        let frame = if crowd + drops.len() > 0 { run.ambient(&job) } else { None };
+        frame.map_or(vec![Vec::new()], |frame| frame.to_vec())
+    };
+    let mut frame = latest(0, params.pairs("drops"));
+    frame[0] = latest(params.count("walkers"), &[]).swap_remove(0);
+    frame
+}
 
 impl Job for Wander {
     const NAME: &'static str = "walkers";
