@@ -10,6 +10,17 @@ use crate::{QUARTICS, assert_near, cases, mixture, random, typed};
 
 const PURE: &[(u32, f64)] = &[(4, 1.0)];
 
+/// The same landscape with its spins in reverse order, on which the search takes another course.
+fn reversed(hamiltonian: &Hamiltonian) -> Hamiltonian {
+    let n = hamiltonian.n();
+    let reverse = |term: Monomial| {
+        let indices = term.indices.iter().rev().map(|index| n as u32 - 1 - index).collect();
+        Monomial { indices, ..term }
+    };
+    let terms = hamiltonian.polynomial().into_terms().into_iter().map(reverse).collect();
+    Hamiltonian::explicit(Polynomial::new(terms), n).unwrap()
+}
+
 #[test]
 fn derivatives_match_differences_along_great_circles() {
     let mut stream = Key::new(1, "derivatives").stream();
@@ -103,18 +114,11 @@ fn random_lists_are_complete_and_their_means_follow_kac_rice() {
     }
 }
 
-/// With the spins in reverse order the search takes another course, to the same list.
 #[test]
 fn two_searches_of_one_landscape_agree() {
     for sample in 0..cases(12, 600) {
-        let (n, hamiltonian) = (7, random(PURE, 7, sample));
-        let reversed = |term: Monomial| {
-            let indices = term.indices.iter().rev().map(|index| n as u32 - 1 - index).collect();
-            Monomial { indices, ..term }
-        };
-        let terms = hamiltonian.polynomial().into_terms().into_iter().map(reversed).collect();
-        let other = census(&Hamiltonian::explicit(Polynomial::new(terms), n).unwrap());
-        let found = census(&hamiltonian);
+        let hamiltonian = random(PURE, 7, sample);
+        let (found, other) = (census(&hamiltonian), census(&reversed(&hamiltonian)));
         assert_eq!(found.count_by_index(), other.count_by_index());
         assert_near(found.arrhenius_exponent(), other.arrhenius_exponent(), 1e-10);
     }
@@ -195,10 +199,18 @@ fn a_partial_search_finds_the_low_points() {
     assert_near(low.weight(3.0, ALL_ENERGIES).0, whole.weight(3.0, ALL_ENERGIES).0, 1e-6);
 }
 
+/// Each of these has a pair that five quiet sweeps would miss, in one order of the spins.
+#[test]
+fn well_hidden_pairs_are_found() {
+    let hamiltonian = |n, sample| Hamiltonian::random(mixture(PURE), n, 1, sample).unwrap();
+    assert_eq!(census(&reversed(&hamiltonian(8, 848))).points.len(), 404);
+    assert_eq!(census(&hamiltonian(12, 17)).points.len(), 4612);
+}
+
 /// A slower search fails here without a clock.
 #[test]
 fn the_work_per_point_is_bounded() {
     let found = census(&random(PURE, 10, 0));
     assert_eq!(found.outcome, Outcome::Complete);
-    assert!((found.starts as usize) < 10 * found.points.len());
+    assert!((found.starts as usize) < 16 * found.points.len());
 }

@@ -95,6 +95,16 @@ fn the_chain_of_a_quadratic_form() {
     assert_eq!(log_eyring_kramers(&census(&typed("x1")), beta), None);
 }
 
+/// The 128 minima of Σxᵢ⁴ at N = 7 are a hypercube, whose gap is twice the rate along an edge.
+#[test]
+fn the_chain_of_a_hypercube() {
+    let found = census(&typed("x1^4+x2^4+x3^4+x4^4+x5^4+x6^4+x7^4"));
+    let (minimum, saddle) = (&found.points[0], &found.points[found.gate().unwrap()]);
+    let log_rate = saddle.log_weight(2.0) + 2.0 * minimum.energy + minimum.log_det / 2.0;
+    let exact = log_rate + libm::log(2.0 * 2.0 / std::f64::consts::TAU);
+    assert_near(log_eyring_kramers(&found, 2.0).unwrap(), exact, 1e-10);
+}
+
 #[test]
 fn test_functions_stay_above_the_gap() {
     for (sample, beta) in (0..cases(4, 40)).zip([0.0, 1.0, 4.0, 8.0].into_iter().cycle()) {

@@ -77,7 +77,7 @@ fn parameters_work_at_the_ends_of_their_ranges() {
         whole("landscape", query);
     }
     let frozen = whole("gap", &format!("h={}&beta=1000", QUARTICS[0]));
-    assert!(number(&frozen, "gap").is_nan() && says(&frozen, "Too cold"));
+    assert!(number(&frozen, "gap").is_nan() && says(&frozen, "out of reach"));
     assert_near(number(&frozen, "log_eyring_kramers"), -1518.85, 0.01);
 }
 
@@ -109,6 +109,7 @@ fn what_is_too_large_is_refused_by_name() {
         ("lab=saddles&h=x1*x2&samples=0", "samples"),
         ("lab=landscape&h=1e200*x1*x2", "h"),
         ("lab=landscape&h=x1*x4", "h"),
+        ("lab=landscape&xi=x^150", "xi"),
     ] {
         assert_eq!(run(link).err().unwrap().parameter, parameter, "{link}");
     }
@@ -117,16 +118,16 @@ fn what_is_too_large_is_refused_by_name() {
 #[test]
 fn gestures_turn_the_globe_drop_a_walker_and_move_the_water() {
     let report = whole("landscape", "xi=x^4&longitude=20&latitude=10&drops=1:2");
-    let edits = |figure: &str, grip: &dyn Fn(Grip) -> bool, gesture| {
-        let handles = &report.find_figure(figure).unwrap().panels[0].handles;
+    let edits = |panel: usize, grip: &dyn Fn(Grip) -> bool, gesture| {
+        let handles = &report.find_figure("globe").unwrap().panels[panel].handles;
         let edits = (handles.iter().find(|handle| grip(handle.grip)).unwrap().edit)(gesture);
         edits.into_iter().map(|(name, text)| format!("{name}={text}")).collect::<Vec<_>>().join("&")
     };
     let drag = Gesture::Drag { from: [0.0, 0.0], to: [-0.5, 0.0] };
-    assert_eq!(edits("globe", &|grip| grip == Grip::Drag, drag), "longitude=48.65&latitude=10");
+    assert_eq!(edits(0, &|grip| grip == Grip::Drag, drag), "longitude=48.65&latitude=10");
     assert_eq!(
-        edits("globe", &|grip| grip == Grip::Click, Gesture::Click { at: [0.0; 2] }),
+        edits(0, &|grip| grip == Grip::Click, Gesture::Click { at: [0.0; 2] }),
         "drops=1:2;20:10"
     );
-    assert_eq!(edits("flood", &|grip| matches!(grip, Grip::Point(_)), drag), "level=-0.5");
+    assert_eq!(edits(1, &|grip| matches!(grip, Grip::Point(_)), drag), "level=-0.5");
 }

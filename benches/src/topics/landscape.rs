@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{Bench, Case, number};
 
-pub const CASES: &[Case] = &[("search", search), ("sizes", sizes)];
+pub const CASES: &[Case] = &[("search", search), ("sizes", sizes), ("globe", globe)];
 
 /// Every critical point of the baseline's own instance at p = 4, N = 12.
 fn search(bench: &Bench) -> Result<()> {
@@ -34,6 +34,30 @@ fn sizes(bench: &Bench) -> Result<()> {
         ("gap at N = 4, β = 4", "lab=gap&n=4&beta=4"),
     ] {
         bench.report(what, bench.in_chromium(link, 1)?.seconds, "s");
+    }
+    Ok(())
+}
+
+/// The time from a move of the view or of the water to the end of the run that draws it, and one
+/// frame more. The globe has 500 × 500 pixels, and the map is drawn too.
+fn globe(bench: &Bench) -> Result<()> {
+    let page = bench.page()?;
+    for (control, first, step) in [("longitude", 0.0, 3.0), ("level", -0.9, 0.02)] {
+        page.open("lab=landscape")?;
+        let median = page.run(&format!(
+            "const field = document.getElementById('field-{control}');
+             const frame = () => new Promise(requestAnimationFrame);
+             const times = [];
+             for (let move = 0; move < 41; move++) {{
+                 const start = performance.now();
+                 field.value = ({first} + {step} * move).toFixed(2);
+                 field.dispatchEvent(new Event('change', {{ bubbles: true }}));
+                 do await frame(); while (document.documentElement.dataset.state !== 'done');
+                 times.push(performance.now() - start);
+             }}
+             return times.sort((a, b) => a - b)[20];"
+        ))?;
+        bench.at_most(&format!("one move of {control}, median"), number(&median, "")?, "ms", 50.0);
     }
     Ok(())
 }

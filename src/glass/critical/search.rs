@@ -13,18 +13,19 @@ use crate::math::random::{Key, Stream};
 use crate::math::statistics::order;
 
 /// A list is complete only after this many sweeps, and this many starts, have found nothing.
-const QUIET_SWEEPS: u32 = 5;
-const QUIET_STARTS: u32 = 400;
+/// The best-hidden pairs escape a sweep about one time in three.
+const QUIET_SWEEPS: u32 = 10;
+const QUIET_STARTS: u32 = 600;
 /// The search gives up when a check still fails after this many times as long.
-const PATIENCE: u32 = 5;
+const PATIENCE: u32 = 3;
 /// The random starts of a sweep that flow down or up, to seed the list with extrema.
 const FLOWS: usize = 4;
 /// A whole search takes about this many starts per point.
-const STARTS_PER_POINT: f64 = 9.0;
+const STARTS_PER_POINT: f64 = 14.0;
 /// Each start makes about this many evaluations.
 const EVALUATIONS_PER_START: f64 = 12.0;
 /// The multiplications that a whole search, and a partial one, may take by default.
-const WHOLE_BUDGET: f64 = 1.2e11;
+const WHOLE_BUDGET: f64 = 1.8e11;
 const PARTIAL_BUDGET: f64 = 1e10;
 /// The lowest minima and saddles that a partial search keeps exploring from.
 const FRONTIER: usize = 128;
@@ -33,7 +34,7 @@ const SAME: f64 = 1e-7;
 
 /// The most points that a whole search can afford, at `cost` multiplications per evaluation.
 fn capacity(cost: f64, cap: Option<u32>) -> f64 {
-    let starts = (WHOLE_BUDGET / (EVALUATIONS_PER_START * cost)).min(1e6);
+    let starts = (WHOLE_BUDGET / (EVALUATIONS_PER_START * cost)).min(1.5e6);
     starts.max(cap.map_or(0.0, f64::from)) / STARTS_PER_POINT
 }
 

@@ -3,12 +3,18 @@
 use std::f64::consts::TAU;
 
 use crate::glass::critical::Census;
-use crate::math::linear::{add_scaled, dot, eigen, entrywise, products, scaled};
+use crate::math::linear::{
+    add_scaled, combination, dot, eigen, entrywise, extend_basis, products, scaled,
+};
+use crate::math::random::Key;
 use crate::math::statistics::{log_sum_exp, order};
 
+/// The most minima of a chain. Its time grows with their cube.
+pub const MAX_MINIMA: usize = 512;
+
 /// The logarithm of the gap of the chain whose rate from a minimum m through a saddle z is
-/// (βα_z/2π) √(det Q_m/|det Q_z|) exp(−β(H_z − H_m)). `None` at β = 0, or unless there are several
-/// minima, all connected.
+/// (βα_z/2π) √(det Q_m/|det Q_z|) exp(−β(H_z − H_m)). `None` at β = 0, or unless there are from 2
+/// to [`MAX_MINIMA`] minima, all connected.
 ///
 /// The gap is one over the top eigenvalue of the chain's Green function. That is built by
 /// eliminating minima with sums of positive terms alone, so no digits cancel however cold it is.
@@ -18,7 +24,7 @@ pub fn log_eyring_kramers(census: &Census, beta: f64) -> Option<f64> {
     let log_masses: Vec<f64> = minima.iter().map(log_mass).collect();
     // The lightest go first, and the heaviest stays as the ground.
     let (sequence, size) = (order(&log_masses), minima.len());
-    if size < 2 || beta <= 0.0 {
+    if !(2..=MAX_MINIMA).contains(&size) || beta <= 0.0 {
         return None;
     }
     let mut rank = vec![0; census.points.len()];
@@ -63,6 +69,19 @@ pub fn log_eyring_kramers(census: &Census, beta: f64) -> Option<f64> {
         add_scaled(&mut column, -mean, &constant);
         columns.push(scaled(libm::exp((log_time - longest) / 2.0), &column));
     }
-    let top = eigen(products(&columns, &columns), size - 1).values[size - 2];
-    Some(-longest - libm::log(top))
+    Some(-longest - libm::log(top_eigenvalue(&columns)))
+}
+
+/// The top eigenvalue of Σ ccᵀ over the `columns`, in a Krylov space. The spectrum of a Green
+/// function falls off fast, so a few dozen vectors give every digit.
+fn top_eigenvalue(columns: &[Vec<f64>]) -> f64 {
+    let (mut basis, mut images) = (Vec::new(), Vec::new());
+    let mut next = Key::new(0, "chain").stream().on_sphere(columns[0].len());
+    while basis.len() < 64 && extend_basis(&mut basis, next) {
+        let weights: Vec<f64> =
+            columns.iter().map(|column| dot(column, &basis[images.len()])).collect();
+        next = combination(&weights, columns);
+        images.push(next.clone());
+    }
+    eigen(products(&basis, &images), basis.len()).values[basis.len() - 1]
 }

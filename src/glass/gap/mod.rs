@@ -19,7 +19,7 @@ mod solver;
 mod trial;
 mod witten;
 
-pub use chain::log_eyring_kramers;
+pub use chain::{MAX_MINIMA, log_eyring_kramers};
 pub use harmonics::Sector;
 pub use solver::{MAX_CUTOFF, Mode, Solver};
 pub use trial::TestFunctions;

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use serde::{Deserialize, Serialize};
 
-use super::circle::Circle;
+use super::circle::Meridians;
 use crate::glass::critical::Field;
 use crate::math::linear::norm;
 use crate::math::statistics::extent;
@@ -22,10 +22,11 @@ impl Chart {
     pub fn of_polynomial(rows: usize, degree: usize, function: &dyn Fn([f64; 3]) -> f64) -> Self {
         let angle = |j: usize| libm::sincos(PI * (j as f64 + 0.5) / rows as f64);
         let (angles, mut values) = ((0..2 * rows).map(angle).collect::<Vec<_>>(), Vec::new());
-        for &(radius, height) in &angles[..rows] {
-            let (first, second) = ([0.0, radius, 0.0], [radius, 0.0, 0.0]);
-            let circle = Circle { centre: [0.0, 0.0, height], first, second };
-            values.extend(circle.values(&angles, Some(degree), function));
+        let meridians =
+            Meridians::new(&[[1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.0, 1.0, 0.0]], degree, function);
+        for &polar in &angles[..rows] {
+            let series = meridians.parallel(polar);
+            values.extend(angles.iter().map(|&around| series.at(around)));
         }
         Self { rows, values }
     }

@@ -1,52 +1,76 @@
-//! Functions along a circle on the sphere, where a polynomial is a short Fourier series.
+//! Polynomials along circles of the sphere, where they are short Fourier series.
 
 use std::f64::consts::TAU;
 
-/// The points `centre` + cos a `first` + sin a `second`.
-#[derive(Clone, Copy)]
-pub(super) struct Circle {
-    pub centre: [f64; 3],
-    pub first: [f64; 3],
-    pub second: [f64; 3],
+/// An angle as (sine, cosine).
+pub(super) type Angle = (f64, f64);
+
+/// The point at an angle `polar` from the second of `axes`, turned by `around` from the third
+/// towards the first.
+pub(super) fn point(axes: &[[f64; 3]; 3], (radius, height): Angle, around: Angle) -> [f64; 3] {
+    let along =
+        |i: usize| height * axes[1][i] + radius * (around.0 * axes[0][i] + around.1 * axes[2][i]);
+    [along(0), along(1), along(2)]
 }
 
-impl Circle {
-    /// The point at the angle with this (sine, cosine).
-    pub fn point(&self, (sine, cosine): (f64, f64)) -> [f64; 3] {
-        let along = |i: usize| self.centre[i] + cosine * self.first[i] + sine * self.second[i];
-        [along(0), along(1), along(2)]
-    }
+/// A real Fourier series.
+#[derive(Clone)]
+pub(super) struct Series(Vec<[f64; 2]>);
 
-    /// `function` at these (sine, cosine) pairs. If it is a polynomial of known `degree`, it is
-    /// called only 2 `degree` + 1 times.
-    pub fn values(
-        &self,
-        angles: &[(f64, f64)],
-        degree: Option<usize>,
-        function: &dyn Fn([f64; 3]) -> f64,
-    ) -> Vec<f64> {
-        let Some(degree) = degree else {
-            return angles.iter().map(|&angle| function(self.point(angle))).collect();
-        };
-        let count = 2 * degree + 1;
-        let roots: Vec<_> =
-            (0..count).map(|j| libm::sincos(TAU * j as f64 / count as f64)).collect();
-        let mut series = vec![[0.0; 2]; degree + 1];
-        for (j, &root) in roots.iter().enumerate() {
-            let value = 2.0 * function(self.point(root)) / count as f64;
-            for (m, [real, imaginary]) in series.iter_mut().enumerate() {
-                let (sine, cosine) = roots[j * m % count];
-                (*real, *imaginary) = (*real + value * cosine, *imaginary - value * sine);
+impl Series {
+    /// The series through `values` at an even number of evenly spaced `angles`.
+    fn through(angles: &[Angle], values: &[f64]) -> Self {
+        let count = angles.len();
+        let mut terms = vec![[0.0; 2]; count / 2];
+        for (order, [real, imaginary]) in terms.iter_mut().enumerate() {
+            let (weight, mut place) = (if order == 0 { 1.0 } else { 2.0 } / count as f64, 0);
+            for value in values {
+                *real += weight * value * angles[place].1;
+                *imaginary -= weight * value * angles[place].0;
+                place += order;
+                place -= if place < count { 0 } else { count };
             }
         }
-        series[0][0] /= 2.0;
-        let horner = |&(sine, cosine): &(f64, f64)| {
-            let (mut x, mut y) = (0.0, 0.0);
-            for &[real, imaginary] in series.iter().rev() {
-                (x, y) = (x * cosine - y * sine + real, x * sine + y * cosine + imaginary);
-            }
-            x
-        };
-        angles.iter().map(horner).collect()
+        Self(terms)
+    }
+
+    pub fn at(&self, (sine, cosine): Angle) -> f64 {
+        let (mut x, mut y) = (0.0, 0.0);
+        for &[real, imaginary] in self.0.iter().rev() {
+            (x, y) = (x * cosine - y * sine + real, x * sine + y * cosine + imaginary);
+        }
+        x
+    }
+}
+
+/// A polynomial of degree p, known exactly from its values on p + 1 great circles through a pole.
+/// A pixel then costs p operations, where the polynomial itself costs p².
+#[derive(Clone)]
+pub(super) struct Meridians {
+    angles: Vec<Angle>,
+    circles: Vec<Series>,
+}
+
+impl Meridians {
+    pub fn new(axes: &[[f64; 3]; 3], degree: usize, function: &dyn Fn([f64; 3]) -> f64) -> Self {
+        let count = 2 * degree + 2;
+        let angles: Vec<_> =
+            (0..count).map(|j| libm::sincos(TAU * j as f64 / count as f64)).collect();
+        let mut circles = Vec::new();
+        for &around in &angles[..=degree] {
+            let values: Vec<_> =
+                angles.iter().map(|&polar| function(point(axes, polar, around))).collect();
+            circles.push(Series::through(&angles, &values));
+        }
+        Self { angles, circles }
+    }
+
+    /// The polynomial along the parallel at this angle from the pole.
+    pub fn parallel(&self, (radius, height): Angle) -> Series {
+        let mut values = Vec::new();
+        for side in [radius, -radius] {
+            values.extend(self.circles.iter().map(|circle| circle.at((side, height))));
+        }
+        Series::through(&self.angles, &values)
     }
 }

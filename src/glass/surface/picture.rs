@@ -3,20 +3,23 @@
 use serde::{Deserialize, Serialize};
 
 use super::Projection;
+use super::circle::{Meridians, point};
 
 /// Pixels that fill a projection's rectangle.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Picture {
     pub projection: Projection,
     pub rows: usize,
     /// Row by row from the bottom left; NaN off the sphere.
     pub values: Vec<f32>,
+    #[serde(skip)]
+    meridians: Option<Meridians>,
 }
 
 impl Picture {
     /// A picture that is `rows` pixels high, with no row painted yet.
     pub fn new(projection: Projection, rows: usize) -> Self {
-        Self { projection, rows, values: Vec::new() }
+        Self { projection, rows, values: Vec::new(), meridians: None }
     }
 
     /// The length of a row.
@@ -32,15 +35,22 @@ impl Picture {
             return false;
         }
         let (y, projection) = (self.position(0.0, (start / columns) as f64)[1], self.projection);
-        let reach = projection.reach(y);
+        let (axes, polar, reach) = (projection.axes(), projection.polar(y), projection.reach(y));
+        let series = degree.map(|degree| {
+            let meridians =
+                self.meridians.get_or_insert_with(|| Meridians::new(&axes, degree, function));
+            meridians.parallel(polar)
+        });
         let margin = ((projection.half_width() - reach) * self.rows as f64 / 2.0).round() as usize;
-        let share = |column: usize| (self.position(column as f64, 0.0)[0] / reach).clamp(-1.0, 1.0);
-        let angles: Vec<_> =
-            (margin..columns - margin).map(|c| projection.angle(share(c))).collect();
-        let values = projection.circle(y).values(&angles, degree, function);
-        self.values.resize(start + margin, f32::NAN);
-        self.values.extend(values.iter().map(|&value| value as f32));
         self.values.resize(start + columns, f32::NAN);
+        let (first, step) = (self.position(0.0, 0.0)[0] / reach, 2.0 / (self.rows as f64 * reach));
+        for column in margin..columns - margin {
+            let around = projection.angle((first + step * column as f64).clamp(-1.0, 1.0));
+            self.values[start + column] = match &series {
+                Some(series) => series.at(around),
+                None => function(point(&axes, polar, around)),
+            } as f32;
+        }
         true
     }
 

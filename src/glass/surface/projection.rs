@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use serde::{Deserialize, Serialize};
 
-use super::circle::Circle;
+use super::circle::{Angle, point};
 use crate::math::linear::{dot, norm};
 use crate::math::roots::root;
 
@@ -51,7 +51,7 @@ impl Projection {
     /// The unit vector that appears at (x, y), if any does.
     pub fn unproject(self, [x, y]: [f64; 2]) -> Option<[f64; 3]> {
         let share = x / self.reach(y);
-        (share.abs() <= 1.0).then(|| self.circle(y).point(self.angle(share)))
+        (share.abs() <= 1.0).then(|| point(&self.axes(), self.polar(y), self.angle(share)))
     }
 
     /// The x and y of a run of points, three coordinates each; NaN for the hidden ones. If they are
@@ -91,7 +91,7 @@ impl Projection {
     }
 
     /// The directions to the right, up, and towards the viewer.
-    fn axes(self) -> [[f64; 3]; 3] {
+    pub(super) fn axes(self) -> [[f64; 3]; 3] {
         let (longitude, latitude) = match self {
             Self::Globe { longitude, latitude } => (longitude, latitude),
             Self::Map => (0.0, 0.0),
@@ -110,23 +110,17 @@ impl Projection {
         self.half_width() * (1.0 - y * y).sqrt()
     }
 
-    /// The circle that the picture shows at height `y`.
-    pub(super) fn circle(self, y: f64) -> Circle {
+    /// The angle from the top of the sphere to the parallel that the picture shows at height `y`.
+    pub(super) fn polar(self, y: f64) -> Angle {
         let height = match self {
             Self::Globe { .. } => y,
             Self::Map => (libm::asin(y) + y * (1.0 - y * y).sqrt()) / FRAC_PI_2,
         };
-        let ([right, up, front], radius) = (self.axes(), (1.0 - height * height).max(0.0).sqrt());
-        let times = |factor: f64, [x, y, z]: [f64; 3]| [factor * x, factor * y, factor * z];
-        Circle {
-            centre: times(height, up),
-            first: times(radius, front),
-            second: times(radius, right),
-        }
+        ((1.0 - height * height).max(0.0).sqrt(), height)
     }
 
-    /// The (sine, cosine) of the angle on that circle, at a `share` of the way to the edge.
-    pub(super) fn angle(self, share: f64) -> (f64, f64) {
+    /// The angle along a parallel, at a `share` of the way to the edge.
+    pub(super) fn angle(self, share: f64) -> Angle {
         match self {
             Self::Globe { .. } => (share, (1.0 - share * share).sqrt()),
             Self::Map => libm::sincos(PI * share),

@@ -200,7 +200,7 @@ fn report_network(run: &mut Run, census: &Census, beta: f64) -> Flow<f64> {
     run.report.estimate(NAMES[0], gap, gap * error);
     run.report.estimate(NAMES[1], log, error);
     if log.is_nan() {
-        run.report.note("The Eyring–Kramers chain needs β above 0 and at least two minima.");
+        run.report.note("The Eyring–Kramers chain needs β above 0 and from 2 to 512 minima.");
     }
     Ok(log)
 }
@@ -227,7 +227,7 @@ fn report_modes<'a>(report: &mut Report, modes: &'a [Rc<Option<Mode>>]) -> Optio
             .note("The gap itself is computed for N = 3 and 4; beyond, there is the chain alone.");
     } else if slowest.is_none() {
         report.unconverged(
-            "Too cold for γ itself: the wells are too narrow or the gap too small. Lower β.",
+            "γ itself is out of reach: the wells are too narrow or the gap too small. Lower β.",
         );
     } else if modes.len() == 1 {
         report.note(NOT_EVEN);

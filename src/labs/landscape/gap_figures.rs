@@ -59,7 +59,8 @@ pub fn arrhenius(run: &mut Run, model: &Model, census: &Census, beta: f64) {
         _ => (),
     }
 
-    let betas = linear(0.0, coldest, if model.n() == 3 { 13 } else { 7 });
+    // Beyond about exp(−40) the gap itself cannot be resolved.
+    let betas = linear(0.0, coldest.min(40.0 / exponent), if model.n() == 3 { 13 } else { 7 });
     let jobs: Vec<Solve> = betas.iter().flat_map(|&beta| Solve::all(model, beta, 1e-3)).collect();
     let (modes, sectors) = (run.get_each(&jobs), jobs.len() / betas.len());
     if sectors > 0 {

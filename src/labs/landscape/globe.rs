@@ -35,16 +35,15 @@ pub static LANDSCAPE: Lab = Lab {
             .advanced(),
         LONGITUDE,
         LATITUDE,
-        N.range(3.0, 3.0).advanced(),
+        Parameter { meaning: "Spins; a globe has 3", ..N.range(3.0, 64.0).advanced() },
         WINDOW,
         STARTS,
         Parameter::NORMALISE,
     ],
     values: VALUES,
     figures: &[
-        FigureName::opening("globe", "Globe"),
+        FigureName::opening("globe", "Globe and water level"),
         FigureName::opening("map", "Flat map"),
-        FigureName::opening("flood", "Gibbs mass"),
         FigureName::extra("tree", "Disconnectivity tree"),
     ],
     presets: &[
@@ -99,13 +98,28 @@ impl Job for Survey {
     }
 }
 
+/// Refuses what a globe cannot show.
+fn check(params: &Params) -> Result<(), Refusal> {
+    let (name, degree, spins) = match params.hamiltonian() {
+        Some(h) => ("h", h.degree(), h.variables()),
+        None => ("xi", params.mixture().degree() as usize, 0),
+    };
+    let why = match (params.count("n"), degree) {
+        (3, ..=100) => return Ok(()),
+        (3, _) => "a globe shows degrees up to 100; lab=saddles takes more",
+        _ => "a globe shows 3 spins; lab=saddles takes more",
+    };
+    Err(Refusal::new(if params.count("n") > spins.max(3) { "n" } else { name }, why))
+}
+
 fn run(params: &Params, run: &mut Run) -> Flow {
+    check(params)?;
     let (model, beta) = (Model::read(params)?, params.real("beta"));
     let samples = Samples::search(run, params, &model, 1, usize::MAX)?;
     summary::report(run, params, &samples);
     let census = samples.first()?;
     network_figures::report(run, census, params.optional("level"));
-    if !["globe", "map", "flood"].iter().any(|name| run.shows(name)) {
+    if !run.shows("globe") && !run.shows("map") {
         return Ok(());
     }
     let edges = census.edges(f64::INFINITY);
@@ -115,17 +129,10 @@ fn run(params: &Params, run: &mut Run) -> Flow {
     let range = [levels.lowest, levels.highest];
     let automatic = merging_level(census).unwrap_or((2.0 * range[0] + range[1]) / 3.0);
     let level = params.optional("level").map_or(automatic, |level| 3.0 * level);
-    if run.shows("flood") {
-        flood(run, census, levels, beta, level);
-    }
-
-    if !run.shows("globe") && !run.shows("map") {
-        return Ok(());
-    }
     let frame = walkers::frame(run, params, &model);
     let water = Palette::Shore(level / 3.0);
     let globe = view::globe(run, params, census);
-    for (name, projection, rows) in [("globe", globe, 500), ("map", Projection::Map, 320)] {
+    for (name, projection, rows) in [("globe", globe, 500), ("map", Projection::Map, 360)] {
         let paint = Paint { model: model.clone(), subject: Subject::Energy, projection, rows };
         let Some(painting) = run.shows(name).then(|| run.get(&paint).ok()).flatten() else {
             continue;
@@ -160,7 +167,9 @@ fn run(params: &Params, run: &mut Run) -> Flow {
         }
         walkers::draw(&mut panel, projection, &frame, params.pairs("drops"));
         landmarks(&mut panel, projection, census);
-        run.report.figure(name, Figure::new("").panel(panel));
+        let mut figure = Figure::new("").panel(panel);
+        figure.panels.extend((name == "globe").then(|| flood(run, census, levels, beta, level)));
+        run.report.figure(name, figure);
     }
     Ok(())
 }
@@ -175,7 +184,7 @@ fn landmarks(panel: &mut Panel, projection: Projection, census: &Census) {
     // Symbols shrink where there are many.
     let size = (8.0 / (points.len() as f64).sqrt()).clamp(0.55, 1.15);
     for (places, label, symbol, colour, size) in [
-        (of_index(0), "minimum", Symbol::Down, Colour::Series(0), size),
+        (of_index(0), "minimum", Symbol::Down, Colour::Series(2), size),
         (of_index(1), "saddle", Symbol::Diamond, Colour::Series(7), size),
         (of_index(2), "maximum", Symbol::Up, Colour::Series(1), size),
         (Vec::from_iter(census.gate()), "gate", Symbol::Diamond, Colour::Series(4), 1.6),
@@ -190,7 +199,7 @@ fn landmarks(panel: &mut Panel, projection: Projection, census: &Census) {
 }
 
 /// The Gibbs mass and the area below each level, and how many lakes there are at the chosen one.
-fn flood(run: &mut Run, census: &Census, levels: &Levels, beta: f64, level: f64) {
+fn flood(run: &mut Run, census: &Census, levels: &Levels, beta: f64, level: f64) -> Panel {
     let heights = linear(levels.lowest, levels.highest, 161);
     let (mass, area) = (levels.mass_below(beta, &heights), levels.mass_below(0.0, &heights));
     let per_spin = scaled(1.0 / 3.0, &heights);
@@ -211,6 +220,5 @@ fn flood(run: &mut Run, census: &Census, levels: &Levels, beta: f64, level: f64)
     }
     panel.add(Mark::line(&per_spin, &mass).label("Gibbs mass"));
     panel.add(Mark::line(&per_spin, &area).colour(Colour::Muted).label("area"));
-    panel.handles.push(level_handle(level / 3.0, f64::NAN));
-    run.report.figure("flood", Figure::new("").panel(panel));
+    panel.aspect(0.85).handle(level_handle(level / 3.0, f64::NAN))
 }

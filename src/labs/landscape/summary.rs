@@ -18,15 +18,15 @@ pub const WINDOW: Parameter =
 pub const VALUES: &[Quantity] = &[
     Quantity::new("count_by_index", "Crt_{k}", "Critical points of each index"),
     Quantity::new("count", "Crt", "Critical points").key(),
-    Quantity::new("complete", "complete", "The checks hold, and more search finds nothing").key(),
+    Quantity::new("complete", "complete", "Whether all were found").key(),
     Quantity::new("min_h", "min H", "Ground-state energy").key(),
-    Quantity::new("gate_height", "H^{†}", "Gate between the antipodal ground states").key(),
+    Quantity::new("gate_height", "H^{†}", "Height of the gate").key(),
     Quantity::new("weight", "W", "Weight of the index-one saddles, (61)"),
     Quantity::new("log_weight", "log W", "Logarithm of the mean weight").plotted(),
     Quantity::new("log_conductance", "log K", "Logarithm of the mean conductance, (62)"),
     Quantity::new("largest_share", "share", "Largest saddle's share of W"),
     Quantity::new("expected_by_index", "E Crt_{k}", "Kac–Rice count of each index"),
-    Quantity::new("expected_count", "E Crt", "Expected by Kac–Rice").key(),
+    Quantity::new("expected_count", "E Crt", "Kac–Rice mean").key(),
     Quantity::new("expected_weight", "E W", "Kac–Rice weight"),
     Quantity::new("log_expected_weight", "log E W", "Logarithm of the Kac–Rice weight").plotted(),
 ];

@@ -87,7 +87,7 @@ impl Job for Paint {
             pace.tick(0.5).await;
         }
         // The levels come from the whole sphere, so that they stay as the globe turns.
-        let (lowest, highest) = extent(&Chart::of_field(&field, 32).values);
+        let (lowest, highest) = extent(&Chart::of_field(&field, 40).values);
         let levels = linear(lowest / n, highest / n, CONTOURS + 2);
         let levels: Vec<f32> = levels[1..=CONTOURS].iter().map(|&level| level as f32).collect();
         let flat = levels[0] == levels[CONTOURS - 1];

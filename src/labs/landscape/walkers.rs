@@ -87,7 +87,7 @@ pub fn draw(panel: &mut Panel, projection: Projection, frame: &Frame, drops: &[(
     for (index, points) in frame.iter().enumerate() {
         let (mut heads, mut size, mut colour) = (&points[..], 0.62, Colour::White);
         if index > 0 {
-            (heads, size, colour) = (&points[points.len() - 3..], 1.1, Colour::Series(2));
+            (heads, size, colour) = (&points[points.len() - 3..], 1.1, Colour::Series(3));
             let [x, y] = projection.trace(points, true);
             panel.add(Mark::line(&x, &y).colour(colour).weight(0.7));
         }
