@@ -38,7 +38,7 @@ impl View {
 pub struct Size {
     /// The figure is this wide, and as tall as its panels like to be.
     pub width: f64,
-    /// Panels shrink to stay below this, and then the type. The presenter theme grows to fill it.
+    /// Panels grow to fill this height, or shrink to stay below it, and then the type does.
     pub max_height: Option<f64>,
     /// Panels shrink, within reason, until a row of them with its text is no taller than this.
     pub row_height: Option<f64>,

@@ -11,7 +11,7 @@ const MATH: &str = "α\\alpha β\\beta γ\\gamma δ\\delta ε\\varepsilon ϵ\\ep
     ∝\\propto ≪\\ll ≫\\gg →\\to ←\\leftarrow ↔\\leftrightarrow ↑\\uparrow ↓\\downarrow ⇒\\Rightarrow \
     ∈\\in ∑\\sum ∏\\prod ∫\\int √\\surd ∂\\partial ∇\\nabla ⟨\\langle ⟩\\rangle ‖\\| ⊥\\perp ℓ\\ell \
     ′{}' ″{}'' ‴{}''' °^\\circ ½\\frac12 ¼\\frac14 ¾\\frac34 𝔼\\mathrm{E} ℝ\\mathrm{R} ℙ\\mathrm{P} \
-    << >> || \\\\backslash {\\{ }\\} ~\\sim";
+    †\\dagger ‡\\ddagger ⌊\\lfloor ⌋\\rfloor ⌈\\lceil ⌉\\rceil << >> || \\\\backslash {\\{ }\\} ~\\sim";
 /// The same for text mode.
 const TEXT: &str = "#\\# $\\char36{} %\\% &\\& _\\_ ^\\^{} \"\\texttt{\\char34} `{}`{} [{[} ]{]} --{} \
     –-- —--- ‘` ’' “`` ”'' …\\dots{} §\\S{} \u{a0}~ \u{2009}\\, \u{202f}\\,";

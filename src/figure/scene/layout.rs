@@ -58,7 +58,8 @@ pub(super) fn arrange(
         // A last row with fewer panels must not dwarf the others.
         let height = if row_count < cells.len() { height.min(tallest) } else { height };
         tallest = height;
-        let height = (height + stretch).max(110.0).round();
+        let upright = 1.25 * (page[1] - page[0]) / row.len() as f64;
+        let height = (height + stretch).min(upright.max(height)).max(110.0).round();
         let placed =
             row.iter().zip(&bounds).map(|(cell, &bounds)| stage(pen, cell, view, bounds, height));
         let placed: Vec<(Stage, [f64; 2])> = placed.collect();
@@ -106,10 +107,8 @@ pub(super) fn arrange(
 
 /// Whether the first panel's legend serves them all.
 fn share_legend(cells: &[Cell]) -> bool {
-    let served = |cell: &Cell| {
-        !cell.keys.is_empty() && cell.keys.iter().all(|key| cells[0].keys.contains(key))
-    };
-    cells.len() > 1 && cells.iter().all(served)
+    let served = |cell: &Cell| cell.keys.iter().all(|key| cells[0].keys.contains(key));
+    cells.iter().filter(|cell| !cell.keys.is_empty()).count() > 1 && cells.iter().all(served)
 }
 
 /// The left and right edge of each cell of a row, and the height that its frames would like.

@@ -124,7 +124,7 @@ impl Scene {
             let rows = layout::rows(&cells, width / zoom).len().max(1) as f64;
             let limit = max_height.or(size.row_height.map(|height| rows * height));
             let limit = limit.map_or(f64::INFINITY, |height| height / zoom);
-            let mut fills = theme.presenter && max_height.is_some();
+            let mut fills = max_height.is_some();
             let (mut stretch, mut attempts) = (0.0, 0);
             // Text wraps anew at a new height, so it can take more than one try.
             let scene = loop {
