@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::figures::knob;
 use super::problem::report_estimate;
 use crate::figure::{Colour, Figure, Mark, Panel};
 use crate::lab::{
     FigureName, Flow, Group, Job, JobKind, Lab, Pace, Parameter, Params, Preset, Quantity, Refusal,
     Run,
 };
+use crate::labs::theory::knob;
 use crate::math::grid::linear;
 use crate::math::quadrature::Estimate;
 use crate::math::statistics::extent;
@@ -165,7 +165,7 @@ fn capacity_figure(run: &mut Run, margin: Margin, [one_step, instability]: [f64;
             panel.add(Mark::point(margin.0, here).series(series).label(label));
         }
     }
-    whole.handles.push(knob("kappa", margin.0));
+    whole.handles.push(knob("kappa", margin.0, Some(high - low)));
     Figure::new("").panel(whole.aspect(1.3)).panel(close.aspect(1.1))
 }
 

@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use super::jobs::{Picture, ROWS, Subject, TIME_STEPS};
 use super::problem::{BETA, Optimum, Problem, Solve};
-use crate::figure::{Colour, Figure, Gesture, Handle, Mark, Panel, Raster, Symbol, Ticks};
+use crate::figure::{Colour, Figure, Mark, Panel, Raster, Symbol, Ticks};
 use crate::lab::{Flow, Run};
+use crate::labs::theory::knob;
 
 use crate::math::digits::short;
 use crate::math::grid::{interpolate, linear};
@@ -296,17 +297,7 @@ fn cooling(run: &mut Run, shown: &Shown) -> Flow<Figure> {
         let panel =
             Panel::new("β", label).x_range(0.0, range).aspect(1.2).mark(Mark::line(&betas, values));
         let panel = panel.mark(Mark::point(problem.beta, current).series(1));
-        figure = figure.panel(panel.handle(knob("beta", problem.beta)));
+        figure = figure.panel(panel.handle(knob("beta", problem.beta, Some(range))));
     }
     Ok(figure)
-}
-
-/// A knob on the horizontal axis that sets `parameter`.
-pub fn knob(parameter: &'static str, at: f64) -> Handle {
-    Handle::point(at, f64::NAN, parameter, move |gesture| match gesture {
-        Gesture::Drag { to: [x, _], .. } => {
-            vec![(parameter.into(), short((1e3 * x).round() / 1e3, 3))]
-        }
-        _ => Vec::new(),
-    })
 }
