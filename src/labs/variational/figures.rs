@@ -67,7 +67,9 @@ pub fn draw(run: &mut Run, shown: &Shown) -> Flow {
         ("cooling", cooling),
     ];
     let mut flow = Ok(());
-    for (name, drawing) in drawings {
+    // Only the first two follow a search that is still running.
+    let ready = if shown.optimum.finished { drawings.len() } else { 2 };
+    for &(name, drawing) in &drawings[..ready] {
         if run.shows(name) {
             match drawing(run, shown) {
                 Ok(figure) => run.report.figure(name, figure),
@@ -84,9 +86,13 @@ fn unresolved() -> Figure {
         .warn("The potential is too sharp at this β for this figure.")
 }
 
+pub fn support_bound(problem: &Problem) -> Picture {
+    Picture(Subject::SupportBound, problem.clone(), OverlapLaw::symmetric(0.0))
+}
+
 fn overlap(run: &mut Run, shown: &Shown) -> Flow<Figure> {
     let (law, phase) = (shown.law(), shown.optimum.solution.phase());
-    let bound = shown.picture(run, Subject::SupportBound, &OverlapLaw::symmetric(0.0))?[0][0];
+    let bound = run.get(&support_bound(&shown.solve.problem))?[0][0];
     let excluded = Mark::x_span(bound, 1.0).colour(Colour::Muted).hatched();
     let mut cumulative = shown.overlap_panel("m(t), the mass up to t").y_range(-0.03, 1.03);
     let mut atoms = shown.overlap_panel("weight of each atom").y_range(0.0, f64::NAN);

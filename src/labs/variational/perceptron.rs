@@ -4,7 +4,7 @@ use super::figures::{self, Shown};
 use super::jobs::{Evaluate, Picture};
 use super::problem::{self, Optimum, Problem, Solve, read_trial, report_estimate};
 use crate::lab::{
-    FigureName, Flow, Group, JobKind, Lab, Parameter, Params, Preset, Quantity, Report, Run,
+    FigureName, Flow, Group, Halt, JobKind, Lab, Parameter, Params, Preset, Quantity, Report, Run,
 };
 use crate::perceptron::{MAX_RSB, Solution};
 
@@ -97,7 +97,12 @@ fn run(params: &Params, run: &mut Run) -> Flow {
     let (problem, typed) = (Problem::read(params), read_trial(params)?);
     let rsb = params.optional("rsb").map(|rsb| rsb as usize);
     let solve = Solve { problem: problem.clone(), rsb, with_curve: run.wants_tables() };
-    let optimum = run.get(&solve);
+    if run.shows("overlap") {
+        // Asked for first, so that a single worker can draw the search as it goes.
+        run.live(&figures::support_bound(&problem));
+    }
+    let watched = run.shows("overlap") || run.shows("ladder");
+    let optimum = if watched { run.live(&solve).ok_or(Halt::Waiting) } else { run.get(&solve) };
     let trial_value = typed.as_ref().map(|law| run.get(&Evaluate(problem.clone(), law.clone())));
     let optimum = optimum?;
     report_values(&mut run.report, &optimum.solution, rsb);
@@ -134,7 +139,9 @@ fn report_values(report: &mut Report, solution: &Solution, rsb: Option<usize>) {
     report_estimate(report, "reward", solution.reward);
     report_estimate(report, "entropy", solution.entropy);
     report_estimate(report, "replicon", solution.replicon);
-    report.value("rs_stable", solution.is_rs_stable());
+    if solution.replicon.value.is_finite() {
+        report.value("rs_stable", solution.is_rs_stable());
+    }
     if rsb.is_none() {
         report.chose("rsb", (law.atoms() - 1) as f64);
     }
@@ -143,8 +150,11 @@ fn report_values(report: &mut Report, solution: &Solution, rsb: Option<usize>) {
 fn report_doubts(report: &mut Report, optimum: &Optimum, rsb: Option<usize>) {
     let solution = &optimum.solution;
     optimum.note_assumptions(report);
+    if !optimum.finished {
+        return;
+    }
     if solution.pressure.error > ACCURACY {
-        report.unconverged("The pressure is known to less than six decimals; see its error.");
+        report.unconverged("The error of the pressure exceeds 1e-6.");
     }
     if solution.pieces.is_none() {
         report.note(

@@ -84,6 +84,8 @@ pub struct Solve {
 #[derive(Serialize, Deserialize)]
 pub struct Optimum {
     pub solution: Solution,
+    /// False in a partial output, which is [`Solver::so_far`].
+    pub finished: bool,
     /// Whether g is nowhere negative.
     pub optimal: bool,
     /// The largest β that φ allows.
@@ -101,17 +103,23 @@ impl Job for Solve {
         let potential = model.potential();
         let (continuous, bounded) = (potential.is_continuous(), potential.is_bounded_below());
         let beta_limit = potential.beta_limit();
+        let optimum = |mut solution: Solution, finished: bool| {
+            let optimal = solution.is_optimal();
+            if !self.with_curve {
+                solution.optimality = Optimality::default();
+            }
+            Optimum { solution, finished, optimal, beta_limit, continuous, bounded }
+        };
         let mut solver = Solver::new(model, self.rsb);
         loop {
-            if let Some(mut solution) = solver.advance()? {
-                let optimal = solution.is_optimal();
-                if !self.with_curve {
-                    solution.optimality = Optimality::default();
-                }
-                return Ok(Optimum { solution, optimal, beta_limit, continuous, bounded });
+            if let Some(solution) = solver.advance()? {
+                return Ok(optimum(solution, true));
             }
-            let rungs = solver.ladder().len() as f64;
-            pace.tick(rungs / (rungs + 2.0)).await;
+            match solver.ladder().len() as f64 {
+                0.0 => pace.tick(0.0),
+                rungs => pace.show(rungs / (rungs + 4.0), || optimum(solver.so_far(), false)),
+            }
+            .await;
         }
     }
 

@@ -6,6 +6,31 @@ use crate::math::quadrature::Estimate;
 use crate::perceptron::{Model, Rung, Solution};
 
 impl Solver {
+    /// The ladder so far, for a picture of the search, with NaN for what is only computed at the
+    /// end. It needs one finished rung, and leaves no trace on the result.
+    pub fn so_far(&self) -> Solution {
+        let top = &self.ladder[self.ladder.len() - 1];
+        let rough = |value: f64| Estimate { value, error: f64::NAN };
+        let annealed = self.model.finer(1.0).value(&OverlapLaw::symmetric(0.0));
+        Solution {
+            ladder: self.ladder.clone(),
+            law: top.law.clone(),
+            law_error: f64::NAN,
+            end_errors: [f64::NAN; 3],
+            is_stable: self.optimality.is_stable(),
+            pressure: Estimate { value: top.value, error: self.remainder() },
+            grid_error: f64::NAN,
+            pressure_rs: rough(self.ladder[0].value),
+            jensen_lower: rough(self.model.jensen_lower()),
+            jensen_upper: rough(annealed.unwrap_or(f64::NAN)),
+            replicon: rough(f64::NAN),
+            reward: rough(f64::NAN),
+            entropy: rough(f64::NAN),
+            optimality: self.optimality.clone(),
+            pieces: self.pieces(&top.law),
+        }
+    }
+
     /// The solution with `best`, the top rung polished on finer grids than the `coarse` model's.
     pub(super) fn summarise(&self, coarse: &Model, best: Rung) -> Option<Solution> {
         let (model, top) = (&self.model, &self.ladder[self.ladder.len() - 1]);
