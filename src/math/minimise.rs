@@ -69,6 +69,13 @@ impl Descent {
         })
     }
 
+    /// Takes over the Hessian of a descent that ended here on a very similar function.
+    pub fn adopt_hessian(&mut self, other: Self) {
+        if other.hessian.len() == self.point.len() * self.point.len() {
+            self.hessian = other.hessian;
+        }
+    }
+
     /// Differences one row of the Hessian or makes one move. Returns false once the descent is over.
     pub fn step(&mut self, objective: Objective) -> bool {
         let size = self.point.len();

@@ -30,6 +30,8 @@ pub struct Model {
     alpha: f64,
     beta: f64,
     resolution: f64,
+    /// Beyond this distance from 0, f draws no path outward.
+    last_slope: f64,
     quadratures: [OnceCell<Option<Quadrature>>; OCTAVES],
 }
 
@@ -63,8 +65,15 @@ impl Model {
             );
             return Err(Error { parameter: "beta", message });
         }
-        let quadratures = Default::default();
-        Ok(Self { potential: Rc::new(potential), alpha, beta, resolution: 1.0, quadratures })
+        let (last_slope, quadratures) = (potential.last_slope(1.0 / beta), Default::default());
+        Ok(Self {
+            potential: Rc::new(potential),
+            alpha,
+            beta,
+            resolution: 1.0,
+            last_slope,
+            quadratures,
+        })
     }
 
     /// The same problem on grids that are `factor` times as dense, and longer.
@@ -143,6 +152,12 @@ impl Model {
         8.0 + 13.0 * self.resolution.min(2.0) + libm::log(magnified)
     }
 
+    /// How far a path can be at `time`, but for a mass e^−`cutoff`, if m is at most `level` so far.
+    pub(super) fn reach(&self, time: f64, level: f64, cutoff: f64) -> f64 {
+        let pulled = (2.0 * time * (cutoff + level * self.excess())).sqrt();
+        pulled.min(self.last_slope + (2.0 * time * (cutoff + 1.0)).sqrt())
+    }
+
     /// The quadrature for Gaussians of this variance; `None` if it would be too large.
     pub(super) fn quadrature(&self, variance: f64) -> Option<&Quadrature> {
         let mut deviation = 1.0;
@@ -159,7 +174,7 @@ impl Model {
         let (peak_at, peak) = self.potential.peak();
         let f = |x: f64| self.beta * (self.potential.eval(x) - peak);
         let cutoff = self.cutoff(1.0) + 4.0;
-        let reach = (2.0 * (cutoff + self.excess())).sqrt();
+        let reach = self.reach(1.0, 1.0, cutoff);
         // Below this, a node loses to the peak from wherever the Gaussian is centred.
         let farthest = (reach + peak_at.abs()) / deviation;
         let negligible = -cutoff - farthest * farthest;

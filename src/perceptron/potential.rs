@@ -124,6 +124,24 @@ impl Potential {
         self.peak
     }
 
+    /// The distance from 0 beyond which moving outward raises φ by at most `rise`.
+    pub(super) fn last_slope(&self, rise: f64) -> f64 {
+        let mut distance = self.breaks.iter().fold(0.0, |most: f64, x| most.max(x.abs()));
+        let scan: Vec<(f64, f64)> = self.scan_within(REACH).collect();
+        for is_left in [true, false] {
+            let (mut highest, mut outer) = (f64::MIN, REACH);
+            for inward in 0..=scan.len() / 2 {
+                let (x, value) = scan[if is_left { inward } else { scan.len() - 1 - inward }];
+                if highest - value > rise {
+                    distance = distance.max(outer);
+                    break;
+                }
+                (highest, outer) = (highest.max(value), x.abs());
+            }
+        }
+        distance
+    }
+
     /// E (βφ′)² under the annealed law of a margin. Its inverse is the smallest variance that
     /// blurs the features of e^βφ.
     pub(super) fn information(&self, beta: f64) -> f64 {

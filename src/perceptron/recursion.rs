@@ -17,7 +17,7 @@ use crate::math::overlap::OverlapLaw;
 /// Grid points per standard deviation of whatever Gaussian a grid must resolve.
 const POINTS_PER_DEVIATION: f64 = 2.5;
 /// A bend like log(1 + eᵏˣ) needs k times the grid's step to be at most about this.
-const SHARPNESS_PER_CELL: f64 = 1.0;
+const SHARPNESS_PER_CELL: f64 = 1.12;
 /// A grid keeps this many points on each side, so that stencils read real data.
 const FEWEST_POINTS: usize = 17;
 const MOST_POINTS: f64 = 150_000.0;
@@ -113,9 +113,8 @@ impl Model {
         let mut slices: Vec<Slice> = Vec::with_capacity(law.atoms() + 1);
         for index in (0..=law.atoms()).rev() {
             let time = if index == 0 { 0.0 } else { law.overlaps()[index - 1] };
-            let pull = law.level(index.saturating_sub(1)) * self.excess();
-            let reach =
-                if time == 0.0 { 0.0 } else { (2.0 * time * (cutoff + pull)).sqrt() + cover };
+            let reach = self.reach(time, law.level(index.saturating_sub(1)), cutoff);
+            let reach = if time == 0.0 { 0.0 } else { reach + cover };
             let level = if law.level(index) < LOWEST_LEVEL { 0.0 } else { law.level(index) };
             let step = Step { time, reach, tail, resolution: self.resolution() };
             let slice = match slices.last() {

@@ -12,7 +12,7 @@ use crate::labs::theory::knob;
 use crate::math::digits::short;
 use crate::math::grid::{interpolate, linear};
 use crate::math::overlap::{OverlapLaw, Piece};
-use crate::math::statistics::extent;
+use crate::math::statistics::{extent, quantile, sort};
 use crate::perceptron::Solution;
 
 /// What the figures are drawn from.
@@ -153,9 +153,14 @@ fn margins(run: &mut Run, shown: &Shown) -> Flow<Figure> {
     let [x, phi, density] = &columns[..] else { return Ok(unresolved()) };
     run.report.table("margins", &[("x", x), ("phi", phi), ("density", density)]);
     let normal: Vec<f64> = x.iter().map(|x| libm::exp(-0.5 * x * x) / TAU.sqrt()).collect();
+    // At low temperature a spike at a jump or kink would flatten the rest.
+    let mut heights = density.clone();
+    sort(&mut heights);
+    let top = 4.0 * quantile(&heights, 0.985).max(0.4);
+    let top = if heights[heights.len() - 1] > top { top } else { f64::NAN };
     let potential = Panel::new("margin x", "reward φ(x)").mark(Mark::line(x, phi).series(1));
     let law = Panel::new("margin x", "density")
-        .y_range(0.0, f64::NAN)
+        .y_range(0.0, top)
         .mark(Mark::line(x, &normal).colour(Colour::Muted).dashed().label("before learning"))
         .mark(Mark::band(x, &vec![0.0; x.len()], density).label("in equilibrium"))
         .mark(Mark::line(x, density).label("in equilibrium"));

@@ -90,8 +90,8 @@ pub struct Solver {
     descent: Option<(Descent, Purpose)>,
     /// Once the ladder is finished: the model that found it, while `model` is the finer one.
     coarse: Option<Model>,
-    /// What the best trial's descent still expected to gain when it ended.
-    shortfall: f64,
+    /// The descent that found the best trial.
+    winner: Option<Descent>,
     /// The solution on coarser grids, which stands if the finer ones would be too large.
     rough: Option<Solution>,
 }
@@ -112,7 +112,7 @@ impl Solver {
             best: None,
             descent: None,
             coarse: None,
-            shortfall: 0.0,
+            winner: None,
             rough: None,
         }
     }
@@ -131,6 +131,11 @@ impl Solver {
             let descent =
                 Descent::new(&objective, coordinates(&start), purpose.least_gain(&self.model));
             self.descent = descent.map(|descent| (descent, purpose));
+            if let (Some(_), Some((descent, _))) = (&self.coarse, &mut self.descent)
+                && let Some(winner) = self.winner.take()
+            {
+                descent.adopt_hessian(winner);
+            }
         } else {
             match (self.best.clone(), self.coarse.take()) {
                 (None, _) => return self.give_up(),
@@ -170,8 +175,8 @@ impl Solver {
             let law = law_at(&descent.point);
             let law = law.merged(1e-7 * (1.0 - law.q_max()), 1e-10);
             self.best = Some(Rung { rsb: self.rsb, law, value: descent.value });
-            self.shortfall = descent.expected_gain;
             self.starts.retain(|start| start.1 != Purpose::Fallback);
+            self.winner = self.descent.take().map(|(descent, _)| descent);
         }
         self.descent = None;
     }

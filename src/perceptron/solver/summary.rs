@@ -53,7 +53,7 @@ impl Solver {
         replicon.error += 1e-7 * replicon.value;
 
         let mut pressure = compared(ordered(best.value, rs_value), top.value);
-        pressure.error += 2.0 * self.shortfall;
+        pressure.error += 2.0 * self.winner.as_ref()?.expected_gain;
         let grid_error = pressure.error;
         if self.limit.is_none() {
             pressure.error += self.remainder();
