@@ -1,6 +1,6 @@
 //! Local minimisation of a smooth function of non-negative variables, one evaluation at a time.
 
-use super::linear::{add_scaled, dot, eigen, solve};
+use super::linear::{add_scaled, dot, eigen, scaled, solve};
 
 /// The value and gradient at a point, or `None` where the function cannot be evaluated.
 pub type Objective<'a> = &'a dyn Fn(&[f64]) -> Option<(f64, Vec<f64>)>;
@@ -74,6 +74,20 @@ impl Descent {
         if other.hessian.len() == self.point.len() * self.point.len() {
             self.hessian = other.hessian;
         }
+    }
+
+    /// Moves that show how far off the minimum may be: the next Newton step, and the effect of an
+    /// error of `noise` in the gradient along each axis of the Hessian.
+    pub fn uncertainties(&self, noise: f64) -> Vec<Vec<f64>> {
+        let size = self.point.len();
+        if self.hessian.len() < size * size {
+            return vec![vec![0.01 * LONGEST_MOVE; size]];
+        }
+        let spectrum = eigen(self.hessian.clone(), size);
+        let along = |(curvature, axis): (&f64, &Vec<f64>)| {
+            scaled(noise / curvature.max(noise / LONGEST_MOVE), axis)
+        };
+        spectrum.values.iter().zip(&spectrum.vectors).map(along).chain([self.direction()]).collect()
     }
 
     /// Differences one row of the Hessian or makes one move. Returns false once the descent is over.

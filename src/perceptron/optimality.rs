@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Model;
+use crate::math::grid::interpolate;
 use crate::math::overlap::{OverlapLaw, Piece};
 use crate::math::statistics::extent;
 
@@ -126,6 +127,17 @@ impl Optimality {
         self.replicons[atom] > if self.replicons.len() == 1 { MARGINAL } else { 1.0 }
     }
 
+    /// g of a converged `law` without what is left of it at the atoms. A descent ends with slopes of
+    /// about the square root of the gain that remains, and they would tilt the true dips away.
+    pub(super) fn levelled(mut self, law: &OverlapLaw) -> Self {
+        let residuals: Vec<f64> =
+            law.overlaps().iter().map(|&q| interpolate(&self.t, &self.g, q)).collect();
+        for (g, &t) in self.g.iter_mut().zip(&self.t) {
+            *g -= interpolate(law.overlaps(), &residuals, t);
+        }
+        self
+    }
+
     /// The indices of the local minima of g.
     pub(super) fn dips(&self) -> impl Iterator<Item = usize> {
         let g = &self.g;
@@ -135,16 +147,14 @@ impl Optimality {
         (0..g.len()).filter(is_dip)
     }
 
-    /// What each gap between the atoms of a converged `law` stands for.
+    /// What each gap between the atoms of a converged `law` stands for, from its levelled g.
     ///
     /// Across a true gap, g rises above zero between stable atoms. Atoms that stand in for an
     /// interval are unstable, and g sags between them however many there are.
     pub(super) fn gaps(&self, law: &OverlapLaw) -> Vec<Piece> {
         let classify = |(i, ends): (usize, &[f64])| {
             let [low, high] = [ends[0], ends[1]].map(|q| self.t.partition_point(|&t| t < q));
-            let slope = (self.g[high] - self.g[low]) / (ends[1] - ends[0]);
-            let above_chord = |j: usize| self.g[j] - self.g[low] - slope * (self.t[j] - ends[0]);
-            let (least, most) = extent(&(low..=high).map(above_chord).collect::<Vec<_>>());
+            let (least, most) = extent(&self.g[low..=high]);
             let sags = most < -0.1 * least;
             let unstable = self.is_unstable(i) || self.is_unstable(i + 1);
             if sags && unstable { Piece::Full } else { Piece::Step }

@@ -21,8 +21,9 @@ pub struct Solution {
     pub ladder: Vec<Rung>,
     /// The minimiser.
     pub law: OverlapLaw,
-    /// How far its atoms and weights moved on finer grids, at most.
-    pub law_error: f64,
+    /// The errors of its atoms and of their weights.
+    pub overlap_errors: Vec<f64>,
+    pub weight_errors: Vec<f64>,
     /// The errors of its lowest atom, its highest and its breakpoint. With no depth given, they
     /// cover the drift as more atoms fill an interval.
     pub end_errors: [f64; 3],

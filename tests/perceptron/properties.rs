@@ -67,6 +67,15 @@ fn stated_errors_are_small_and_cover_finer_grids() {
         let solution = solve(&case.phi(), case.alpha, case.beta, Some(2));
         let finer = model(&case.phi(), case.alpha, case.beta).finer(2.5).solve(Some(2)).unwrap();
         assert!(solution.pressure.error < 1e-6, "{}", case.shape);
+        if solution.law.atoms() == finer.law.atoms() {
+            let entries = |law: &OverlapLaw| [law.overlaps(), &law.weights()].concat();
+            let errors = solution.overlap_errors.iter().chain(&solution.weight_errors);
+            for ((own, finer), error) in
+                entries(&solution.law).into_iter().zip(entries(&finer.law)).zip(errors)
+            {
+                assert_close(own, finer, *error);
+            }
+        }
         for (own, finer) in [
             (solution.pressure, finer.pressure),
             (solution.pressure_rs, finer.pressure_rs),

@@ -38,6 +38,13 @@ fn the_search_is_never_beaten_by_the_thorough_baseline() {
 #[test]
 fn competing_minima_are_told_apart() {
     for (phi, alpha, beta, rsb, pressure) in [
+        (
+            "-0.47sin(4.78x)+0.34erf(5.17x-0.85)-0.54exp(-(0.96x)^2)",
+            6.16,
+            2.13,
+            1,
+            -1.973_369_143_3,
+        ),
         ("0.44cos(2.04x+0.08)+0.75tanh(1.73x)^2", 8.3, 4.3, 2, 19.195_788_977_5),
         (
             "-0.41tanh(0.81x-1.41)^2+0.71tanh(1.73x+0.91)^2-0.61abs(cos(2.65x+1))",
@@ -73,6 +80,7 @@ fn phases_are_named() {
         ("sin(2x)", 3.0, 3.0, "1RSB"),
         ("-tanh(x)^2", 2.0, 8.0, "full"),
         ("-step(-x)", 4.0, 10.0, "full"),
+        ("-min(1,max(0,-0.5-x))", 8.0, 6.0, "full"),
         ("-max(0,-0.5-x)^2", 6.0, 50.0, "full"),
         ("min(abs(x),1)", 2.0, 10.0, "full+1RSB+full"),
     ] {

@@ -128,9 +128,8 @@ fn report_values(report: &mut Report, solution: &Solution, rsb: Option<usize>) {
     }
     report_estimate(report, "jensen_lower", solution.jensen_lower);
     report_estimate(report, "jensen_upper", solution.jensen_upper);
-    let errors = vec![solution.law_error; law.atoms()];
-    report.estimates("q", law.overlaps(), &errors);
-    report.estimates("weights", &law.weights(), &errors);
+    report.estimates("q", law.overlaps(), &solution.overlap_errors);
+    report.estimates("weights", &law.weights(), &solution.weight_errors);
     let ends =
         [("q_min", law.overlaps()[0]), ("q_max", law.q_max()), ("breakpoint", law.breakpoint())];
     for ((name, value), error) in ends.into_iter().zip(solution.end_errors) {

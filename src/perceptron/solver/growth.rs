@@ -6,6 +6,8 @@ use crate::perceptron::optimality::{Optimality, depth, overlap_at};
 
 /// A dip of g shallower than this may be rounding, unless some atom is unstable.
 const REAL_DIP: f64 = 1e-7;
+/// A dip further than this from an atom, in −log(1 − q), is a feature of its own.
+const NEAR: f64 = 1.3;
 const MOST_GROWTHS: usize = 6;
 
 /// A way to add atoms to a trial.
@@ -36,11 +38,14 @@ pub fn growths(law: &OverlapLaw, optimality: &Optimality) -> Vec<Growth> {
     let mut growths = Vec::new();
     for place in dips(law, optimality, -floor) {
         let t = optimality.t[place];
-        // A dip belongs to an interval if it lies in it, or no barrier parts it from an end.
+        // A dip belongs to an interval if it lies in it, or near an end with no barrier between.
         let touches = |atom: usize| {
             let at = optimality.t.partition_point(|&t| t < overlaps[atom]);
             let between = &optimality.g[at.min(place)..=at.max(place)];
-            between.iter().all(|&g| g <= optimality.g[at].max(0.0) - 0.1 * optimality.g[place])
+            (depth(t) - depth(overlaps[atom])).abs() < NEAR
+                && between
+                    .iter()
+                    .all(|&g| g <= optimality.g[at].max(0.0) - 0.1 * optimality.g[place])
         };
         let holds = |&gap: &usize| {
             gaps[gap] == Piece::Full
@@ -56,7 +61,7 @@ pub fn growths(law: &OverlapLaw, optimality: &Optimality) -> Vec<Growth> {
             }
             None if (0..overlaps.len()).any(touches) => Growth::At(t, 0.25),
             None => {
-                // Behind a barrier, a heavy atom may roll away from a dip that holds a light one.
+                // A heavy atom may roll away from a distant dip that holds a light one.
                 growths.push(Growth::At(t, 0.01));
                 Growth::At(t, 0.25)
             }

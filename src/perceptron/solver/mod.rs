@@ -185,7 +185,8 @@ impl Solver {
     fn close_rung(&mut self, best: Rung) {
         let improved = best.rsb == self.rsb;
         if improved {
-            self.optimality = self.model.optimality(&best.law).unwrap_or_default();
+            let found = self.model.optimality(&best.law);
+            self.optimality = found.map(|found| found.levelled(&best.law)).unwrap_or_default();
         }
         self.ladder.push(Rung { rsb: self.rsb, ..best.clone() });
         let limit = self.limit.unwrap_or(MAX_RSB);
@@ -259,6 +260,10 @@ impl Solver {
     fn remainder(&self) -> f64 {
         let violation = self.optimality.violation();
         let [.., earlier, last] = &self.ladder[..] else { return violation };
+        if violation <= TOLERANCE && last.value == earlier.value {
+            // Descents from these shallow dips gained nothing that can be measured.
+            return 0.1 * violation;
+        }
         if last.law.atoms() < ENOUGH_TO_NAME {
             return violation;
         }

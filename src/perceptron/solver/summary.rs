@@ -1,6 +1,8 @@
 //! The finished search as a solution, with errors from the difference between two resolutions.
 
 use super::Solver;
+use super::starts::law_at;
+use crate::math::linear::add_scaled;
 use crate::math::overlap::{OverlapLaw, Piece};
 use crate::math::quadrature::Estimate;
 use crate::perceptron::{Model, Rung, Solution};
@@ -15,7 +17,8 @@ impl Solver {
         Solution {
             ladder: self.ladder.clone(),
             law: top.law.clone(),
-            law_error: f64::NAN,
+            overlap_errors: vec![f64::NAN; top.law.atoms()],
+            weight_errors: vec![f64::NAN; top.law.atoms()],
             end_errors: [f64::NAN; 3],
             is_stable: self.optimality.is_stable(),
             pressure: Estimate { value: top.value, error: self.remainder() },
@@ -63,7 +66,7 @@ impl Solver {
         let scale = model.alpha() * model.beta();
         if best.law.atoms() > 1 {
             // The reward is a derivative of the pressure, and not stationary in the trial.
-            reward.error += (10.0 * pressure.error + 0.1 * rounding.sqrt()) / scale;
+            reward.error += (10.0 * pressure.error + 3.0 * rounding.sqrt()) / scale;
         }
         let entropy = Estimate {
             value: pressure.value - scale * reward.value,
@@ -77,10 +80,17 @@ impl Solver {
             above = if rung.rsb == 0 { above } else { polished.min(above).max(pressure.value) };
             rung.value = above;
         }
-        let (law_error, pieces) = (distance(&best.law, &top.law), self.pieces(&top.law));
+        let [overlap_errors, weight_errors] = self.law_errors(&best.law, &top.law)?;
+        let ends = [
+            overlap_errors[0],
+            overlap_errors[best.law.atoms() - 1],
+            weight_errors[best.law.atoms() - 1],
+        ];
+        let pieces = self.pieces(&top.law);
         Some(Solution {
-            law_error,
-            end_errors: self.end_errors(&best.law, law_error, pieces.as_deref()),
+            overlap_errors,
+            weight_errors,
+            end_errors: self.end_errors(&best.law, ends, pieces.as_deref()),
             is_stable: self.optimality.is_stable(),
             grid_error,
             law: best.law,
@@ -97,9 +107,36 @@ impl Solver {
         })
     }
 
+    /// The errors of the atoms and of the weights: how far they are from the `coarse` ones, and how
+    /// far the last descent leaves them in doubt.
+    fn law_errors(&self, law: &OverlapLaw, coarse: &OverlapLaw) -> Option<[Vec<f64>; 2]> {
+        let descent = self.winner.as_ref()?;
+        let mut others = vec![coarse.clone()];
+        for mut point in descent.uncertainties(100.0 * self.model.rounding()) {
+            add_scaled(&mut point, 1.0, &descent.point);
+            others.push(law_at(&point));
+        }
+        let entries: [fn(&OverlapLaw) -> Vec<f64>; 2] =
+            [|law| law.overlaps().to_vec(), OverlapLaw::weights];
+        Some(entries.map(|entries| {
+            let (own, mut squares) = (entries(law), vec![1e-18; law.atoms()]);
+            for other in &others {
+                for ((square, own), other) in squares.iter_mut().zip(&own).zip(entries(other)) {
+                    *square += (own - other) * (own - other);
+                }
+            }
+            squares.iter().map(|square| (3.0 * square.sqrt()).min(1.0)).collect()
+        }))
+    }
+
     /// An atom at the end of an interval is only within its share of the interval from that end.
-    fn end_errors(&self, law: &OverlapLaw, error: f64, pieces: Option<&[Piece]>) -> [f64; 3] {
-        let (mut errors, last) = ([error; 3], law.atoms() - 1);
+    fn end_errors(
+        &self,
+        law: &OverlapLaw,
+        mut errors: [f64; 3],
+        pieces: Option<&[Piece]>,
+    ) -> [f64; 3] {
+        let last = law.atoms() - 1;
         if self.limit.is_some() || last == 0 || self.optimality.is_stable() {
             return errors;
         }
@@ -124,11 +161,4 @@ impl Solver {
             Some(_) => Some(vec![Piece::Step; law.atoms() - 1]),
         }
     }
-}
-
-/// The most that an atom or a weight differs between two polishings of one trial.
-fn distance(law: &OverlapLaw, other: &OverlapLaw) -> f64 {
-    let pairs =
-        law.overlaps().iter().zip(other.overlaps()).chain(law.levels().iter().zip(other.levels()));
-    pairs.fold(1e-8, |most, (a, b)| most.max(2.0 * (a - b).abs()))
 }
