@@ -111,9 +111,7 @@ impl Model {
     pub fn pattern_value(&self, trial: &OverlapLaw) -> Option<Estimate> {
         let value = self.finer(1.3).chain(trial)?.pattern_value();
         let moved = (value - self.chain(trial)?.pattern_value()).abs();
-        // A level ζ magnifies rounding by 1/ζ.
-        let magnified = 1e-14 / trial.level(1).max(1e-8);
-        Some(Estimate { value, error: moved + magnified + self.rounding() / self.alpha.max(1.0) })
+        Some(Estimate { value, error: 2.0 * moved + 1e-9 + self.rounding() / self.alpha.max(1.0) })
     }
 
     /// Jensen's lower bound αβ E φ(G). The upper bound is the value of the trial q = 0.

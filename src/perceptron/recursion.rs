@@ -21,8 +21,10 @@ const SHARPNESS_PER_CELL: f64 = 1.12;
 /// A grid keeps this many points on each side, so that stencils read real data.
 const FEWEST_POINTS: usize = 17;
 const MOST_POINTS: f64 = 150_000.0;
-/// Lower levels count as 0: the logarithm would lose more than they change.
-const LOWEST_LEVEL: f64 = 1e-8;
+/// Below this level, dividing a logarithm by it would magnify rounding too much.
+const SMALL_LEVEL: f64 = 3e-3;
+/// Lower levels count as 0.
+const LOWEST_LEVEL: f64 = 1e-12;
 
 /// U at one time, with the kernel that leads from there to the next time.
 pub(super) struct Slice {
@@ -45,6 +47,11 @@ impl Slice {
         let mut slice = Self { grid, values: Vec::new(), slopes, level, kernel, sums };
         slice.values = if level == 0.0 {
             slice.means(later[0])
+        } else if level < SMALL_LEVEL && later[0].iter().all(|value| level * value > -3.0) {
+            // E e^ζU is one over the tilted mean of e^−ζU, whose distance from 1 keeps its digits.
+            let excesses: Vec<f64> =
+                later[0].iter().map(|value| libm::expm1(-level * value)).collect();
+            slice.means(&excesses).into_iter().map(|mean| -libm::log1p(mean) / level).collect()
         } else {
             let (scaled_sums, inverse) =
                 (slice.sums.iter().zip(slice.kernel.log_scales()), 1.0 / level);

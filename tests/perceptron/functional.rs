@@ -21,6 +21,8 @@ fn awkward_trials() -> Vec<OverlapLaw> {
         law(&[(0.99, 0.5), (0.99001, 0.5)]),
         law(&[(0.2, 1e-4), (0.5, 0.2), (0.5, 0.3), (0.503, 0.2999), (0.999, 0.2)]),
         law(&[(0.1, 1e-12), (0.6, 1.0)]),
+        law(&[(0.0277, 1.2e-6), (0.0326, 0.16), (0.997, 0.84)]),
+        law(&[(0.5, 2e-8), (0.502, 1e-7), (0.7, 1.0)]),
         law(&even),
     ]
 }
@@ -41,7 +43,7 @@ fn a_quadratic_penalty_follows_its_riccati_recursion() {
             }
             let found = model.pattern_value(&trial).unwrap();
             assert_close(found.value, constant - curvature * centre * centre, found.error);
-            assert!(found.error < 2e-6, "{trial:?}");
+            assert!(found.error < 1e-7, "{trial:?}");
         }
     }
 }
@@ -91,6 +93,16 @@ fn weightless_atoms_leave_the_value_alone() {
         let (model, trial) = (model(phi, 1.0, beta), law(&[(0.3, 0.1), (0.9, 0.9)]));
         let refined = trial.refined(&[0.01, 0.2999, 0.31, 0.6, 0.6001, 0.899, 0.901, 0.97]);
         assert_close(model.value(&refined).unwrap(), model.value(&trial).unwrap(), 1e-7);
+    }
+}
+
+#[test]
+fn a_light_atom_changes_the_value_by_its_weight() {
+    let model = model("0.32cos(2.53x)+0.45abs(cos(1.39x+0.22))-0.89cos(4.34x)", 2.83, 15.43);
+    let without = model.value(&law(&[(0.0326, 0.16), (0.9973, 0.84)])).unwrap();
+    for weight in [1e-6, 1e-8, 1e-10, 1e-13] {
+        let with = law(&[(0.0277, weight), (0.0326, 0.16 - weight), (0.9973, 0.84)]);
+        assert_close(model.value(&with).unwrap(), without, 1e-8 + 0.01 * weight);
     }
 }
 

@@ -6,7 +6,7 @@ use crate::math::statistics::sort;
 use crate::perceptron::Model;
 use crate::perceptron::optimality::{DEEPEST, depth, overlap_at};
 
-/// Below this level, rounding in the recursion could pass for a gain.
+/// Below this level, rounding swamps the gradient.
 const LOWEST_LEVEL: f64 = 1e-6;
 
 /// The increments of −log(1 − q), then those of log ζ up to ζ = 1. A trial is any point with all

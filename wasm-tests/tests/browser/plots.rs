@@ -112,8 +112,8 @@ fn keys_add_and_delete_an_atom(page: &Page) -> Result<()> {
     for (keys, atoms) in [(key::ENTER.to_owned(), 2), ([" ", DELETE].concat(), 1)] {
         page.press(CANVAS, &keys)?;
         page.wait(&format!("{}.split(';').length == {atoms}", parameter("trial")))?;
-page.settle()?;
-page.next_frames()?;
+        page.settle()?;
+        page.next_frames()?;
     }
     Ok(())
 }
@@ -154,8 +154,8 @@ fn a_hidden_figure_is_drawn_once_it_is_shown(page: &Page) -> Result<()> {
 fn the_canvas_follows_the_screen(page: &Page) -> Result<()> {
     open(page, RATES)?;
     // Chromium announces an emulated density only along with a new size.
-for (density, height) in [(3.0, 900), (1.0, 950)] {
-page.emulate(Screen { density, height, ..Screen::WIDE })?;
+    for (density, height) in [(3.0, 900), (1.0, 950)] {
+        page.emulate(Screen { density, height, ..Screen::WIDE })?;
         page.wait(&format!("{THE_CANVAS}.width == {density} * {THE_CANVAS}.offsetWidth"))?;
     }
     page.devtools("Emulation.clearDeviceMetricsOverride", json!({})).map(drop)
