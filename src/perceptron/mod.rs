@@ -25,6 +25,7 @@ mod smoothing;
 mod solution;
 mod solver;
 mod special_points;
+mod tally;
 
 pub use control::Control;
 pub use model::{MAX_EXCESS, Model};

@@ -2,7 +2,7 @@
 
 mod capacity;
 mod figures;
-mod jobs;
+pub(super) mod jobs;
 mod perceptron;
 pub mod problem;
 mod trial;

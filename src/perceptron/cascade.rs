@@ -1,1 +1,0 @@
-//! Ruelle cascades.

@@ -1,1 +1,0 @@
-//! Finite-N sampling.
