@@ -4,12 +4,22 @@ use std::fs;
 
 use anyhow::{Context, Result};
 use driver::{command_line, paths};
+use serde_json::Value;
 
 use crate::process::{self, modified};
 
 /// A thumbnail needs a figure's shape and not its statistics, so long runs are cut down.
 /// Each row is a lab, a parameter and its largest value.
-const CAPS: &[(&str, &str, f64)] = &[];
+const CAPS: &[(&str, &str, u32)] = &[
+    ("saddles", "samples", 3),
+    ("saddles", "starts", 3000),
+    ("gap", "samples", 8),
+    ("langevin", "samples", 1),
+    ("escape", "samples", 12),
+    ("escape", "steps", 50_000),
+    ("arrest", "samples", 1),
+    ("arrest", "steps", 6000),
+];
 
 /// Writes `dist/thumbnails/LAB-K.svg` for preset K of each lab, unless they are up to date.
 pub fn draw() -> Result<()> {
@@ -29,8 +39,7 @@ pub fn draw() -> Result<()> {
     for lab in command_line::labs()? {
         let name = lab["name"].as_str().context("a lab has no name")?;
         for (index, preset) in lab["presets"].as_array().into_iter().flatten().enumerate() {
-            let link =
-                lighter(name, preset["link"].as_str().context("a preset has no link")?, CAPS);
+            let link = lighter(&lab, preset["link"].as_str().context("a preset has no link")?);
             let svg = command_line::output(&["run", &link, "--format", "svg"], "");
             fs::write(folder.join(format!("{name}-{index}.svg")), svg.context(link)?)?;
         }
@@ -38,22 +47,32 @@ pub fn draw() -> Result<()> {
     Ok(fs::write(stamp, "")?)
 }
 
-fn lighter(lab: &str, link: &str, caps: &[(&str, &str, f64)]) -> String {
-    let capped = |setting: &str| {
-        let (name, value) = setting.split_once('=')?;
-        let &(.., cap) = caps.iter().find(|cap| (cap.0, cap.1) == (lab, name))?;
-        (value.parse::<f64>().ok()? > cap).then(|| format!("{name}={cap}"))
-    };
-    let settings = link.split('&').map(|setting| capped(setting).unwrap_or(setting.to_owned()));
-    settings.collect::<Vec<_>>().join("&")
+/// `link` with each capped parameter at no more than its cap.
+fn lighter(lab: &Value, link: &str) -> String {
+    let mut settings: Vec<String> = link.split('&').map(str::to_owned).collect();
+    for (_, name, cap) in CAPS.iter().filter(|cap| lab["name"] == cap.0) {
+        let prefix = format!("{name}=");
+        let mut parameters = lab["parameters"].as_array().into_iter().flatten();
+        let default =
+            || parameters.find(|parameter| parameter["name"] == *name)?["default"].as_str();
+        let value =
+            settings.iter().find_map(|setting| setting.strip_prefix(&prefix)).or_else(default);
+        if value.and_then(|value| value.parse::<u32>().ok()).is_none_or(|value| value > *cap) {
+            settings.retain(|setting| !setting.starts_with(&prefix));
+            settings.push(format!("{prefix}{cap}"));
+        }
+    }
+    settings.join("&")
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn only_values_over_their_cap_change() {
-        let caps = [("escape", "samples", 8.0), ("escape", "n", 20.0), ("gap", "beta", 1.0)];
-        let link = super::lighter("escape", "lab=escape&n=12&beta=3&samples=500", &caps);
-        assert_eq!(link, "lab=escape&n=12&beta=3&samples=8");
+        let parameters = [serde_json::json!({ "name": "steps", "default": "150000" })];
+        let lab = serde_json::json!({ "name": "escape", "parameters": parameters });
+        let lighter = |link| super::lighter(&lab, link);
+        assert_eq!(lighter("samples=500&steps=10"), "steps=10&samples=12");
+        assert_eq!(lighter("samples=2"), "samples=2&steps=50000");
     }
 }

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use crate::engine::{Driver, Engine};
 
-/// How long [`Browser::wait`] waits. It only turns a hang into a failure, so it is generous.
-const PATIENCE: Duration = Duration::from_secs(120);
+/// How long [`wait_until`] waits. It only turns a hang into a failure, so it is generous.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// WebDriver's codes for keys that type nothing.
 pub mod key {
@@ -84,12 +84,7 @@ impl Browser {
 
     /// Waits until a JavaScript expression is truthy.
     pub fn wait(&self, condition: &str) -> Result<()> {
-        let start = Instant::now();
-        while self.eval(&format!("Boolean({condition})"))? != true {
-            ensure!(start.elapsed() < PATIENCE, "this never came true: {condition}");
-            std::thread::sleep(Duration::from_millis(40));
-        }
-        Ok(())
+        wait_until(condition, || Ok(self.eval(&format!("Boolean({condition})"))? == true))
     }
 
     /// WebDriver's reference to the first element that matches a CSS selector.
@@ -119,7 +114,12 @@ impl Browser {
             "const field = document.querySelector({}); field.focus(); field.select();",
             json!(selector)
         ))?;
-        let strokes = text.chars().flat_map(|key| {
+        self.type_keys(text)
+    }
+
+    /// Presses keys, wherever the focus is.
+    pub fn type_keys(&self, keys: &str) -> Result<()> {
+        let strokes = keys.chars().flat_map(|key| {
             ["keyDown", "keyUp"].map(|stroke| json!({ "type": stroke, "value": key }))
         });
         self.act(json!({ "type": "key", "id": "keys", "actions": strokes.collect::<Vec<_>>() }))
@@ -141,8 +141,8 @@ impl Browser {
     }
 
     /// Sends the commands of `inside` to an iframe.
-    pub fn in_frame<T>(&self, frame: Value, inside: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.post("/frame", json!({ "id": frame }))?;
+    pub fn in_frame<T>(&self, selector: &str, inside: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.post("/frame", json!({ "id": self.element(selector)? }))?;
         let outcome = inside();
         self.post("/frame/parent", json!({}))?;
         outcome
@@ -150,8 +150,12 @@ impl Browser {
 
     /// The viewport as PNG.
     pub fn screenshot(&self) -> Result<Vec<u8>> {
-        let picture = value(self.agent.get(format!("{}/screenshot", self.url)).call()?)?;
-        Ok(BASE64_STANDARD.decode(picture.as_str().context("no picture")?)?)
+        decode(&value(self.agent.get(format!("{}/screenshot", self.url)).call()?)?)
+    }
+
+    /// The page as PDF.
+    pub fn print(&self) -> Result<Vec<u8>> {
+        decode(&self.post("/print", json!({}))?)
     }
 
     /// The console's warnings and errors since the last call. Only Chromium's driver has them.
@@ -163,6 +167,20 @@ impl Browser {
         let entries = log.as_array().into_iter().flatten();
         Ok(entries.filter_map(|entry| entry["message"].as_str()).map(str::to_owned).collect())
     }
+}
+
+/// Polls until something holds, and names it if it never does.
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> Result<bool>) -> Result<()> {
+    let start = Instant::now();
+    while !holds()? {
+        ensure!(start.elapsed() < PATIENCE, "this never came true: {what}");
+        std::thread::sleep(Duration::from_millis(40));
+    }
+    Ok(())
+}
+
+fn decode(file: &Value) -> Result<Vec<u8>> {
+    Ok(BASE64_STANDARD.decode(file.as_str().context("the driver sent no file")?)?)
 }
 
 fn value(mut response: ureq::http::Response<ureq::Body>) -> Result<Value> {

@@ -11,7 +11,7 @@ pub mod paths;
 mod server;
 mod timing;
 
-pub use browser::{Browser, key};
+pub use browser::{Browser, key, wait_until};
 pub use engine::{Engine, is_root};
 pub use page::{Page, Screen, query};
 pub use server::{Reply, Server};

@@ -40,6 +40,11 @@ pub fn query(link: &str) -> String {
 }
 
 impl Browser {
+    /// Lets the page lay itself out and draw.
+    pub fn next_frames(&self) -> Result<()> {
+        self.run("for (let i = 0; i < 4; i++) await new Promise(requestAnimationFrame);").map(drop)
+    }
+
     /// Waits until the run of the current page or frame has ended, and returns its state.
     pub fn settle(&self) -> Result<String> {
         let state = "document.documentElement.dataset.state";
@@ -117,9 +122,13 @@ impl Page {
         self.devtools("Emulation.setEmulatedMedia", media).map(drop)
     }
 
-    /// Lets the page lay itself out and draw.
-    pub fn next_frames(&self) -> Result<()> {
-        self.run("for (let i = 0; i < 4; i++) await new Promise(requestAnimationFrame);").map(drop)
+    /// Undoes [`Page::emulate`] and [`Page::prefer`].
+    pub fn stop_emulating(&self) -> Result<()> {
+        if self.engine == Engine::Chromium {
+            self.devtools("Emulation.clearDeviceMetricsOverride", json!({}))?;
+            self.devtools("Emulation.setEmulatedMedia", json!({}))?;
+        }
+        Ok(())
     }
 }
 

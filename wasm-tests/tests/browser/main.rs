@@ -3,8 +3,15 @@
 //! A test is named `engine::topic::case`. The tests of one engine share a browser, and each fails
 //! on any warning in the console.
 
+mod access;
+mod embeds;
+mod hosts;
 mod labs;
+mod notes;
+mod playground;
 mod plots;
+mod runs;
+mod sharing;
 mod support;
 
 use std::fs;
@@ -23,7 +30,17 @@ static SPARE: Mutex<Option<Page>> = Mutex::new(None);
 fn main() -> Result<ExitCode> {
     let mut trials = Vec::new();
     for engine in Engine::ALL.into_iter().filter(|engine| engine.driver().is_some()) {
-        let topics = [("labs", labs::cases()?), ("plots", plots::cases())];
+        let topics = [
+            ("playground", playground::cases()),
+            ("plots", plots::cases()),
+            ("runs", runs::cases()),
+            ("labs", labs::cases()?),
+            ("sharing", sharing::cases()),
+            ("access", access::cases()),
+            ("hosts", hosts::cases()),
+            ("embeds", embeds::cases()),
+            ("notes", notes::cases()),
+        ];
         for (topic, cases) in topics {
             let cases = cases.into_iter().filter(|case| case.runs_in(engine));
             trials.extend(cases.map(|case| trial(engine, topic, case)));
@@ -64,5 +81,6 @@ fn run(page: &Page, case: &Case) -> Result<()> {
     (case.test)(page)?;
     let console = page.take_console()?;
     ensure!(console.is_empty(), "the console says: {}", console.join("\n"));
+    page.stop_emulating()?;
     page.go("about:blank")
 }

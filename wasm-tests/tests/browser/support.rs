@@ -1,10 +1,12 @@
 //! What the topics share: the form of a case, and checks of a page.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use anyhow::{Result, bail, ensure};
-use driver::{Browser, Engine, Page};
-use serde_json::Value;
+use anyhow::{Context, Result, bail, ensure};
+use driver::{Browser, Engine, Page, Reply, Server, paths};
+use serde_json::{Value, json};
 
 type Test = Box<dyn Fn(&Page) -> Result<()> + Send>;
 
@@ -48,6 +50,13 @@ impl Case {
     }
 }
 
+/// A link that is done at once, with no worker.
+pub const INSTANT: &str = "lab=rates&xi=x^4&u=-1.75";
+/// A link that keeps workers busy for a moment.
+pub const BRIEF: &str = "lab=langevin&n=12&steps=2000&samples=3&theory=off";
+/// A link that no test waits for.
+pub const ENDLESS: &str = "lab=langevin&n=60&steps=5000000&samples=2&theory=off";
+
 /// A JavaScript expression: whether there are figures, and each shows more than a blank.
 pub const FIGURES_ARE_DRAWN: &str = "(() => {
     const shown = [...document.querySelectorAll('canvas')].filter((canvas) => canvas.offsetWidth);
@@ -63,6 +72,18 @@ pub trait Checks {
     fn check(&self, condition: &str) -> Result<()>;
     /// Waits for the run to end well and its figures to be drawn.
     fn finishes(&self) -> Result<()>;
+    /// The string that a JavaScript expression gives.
+    fn string(&self, expression: &str) -> Result<String>;
+    /// The text of a field, or of any other element.
+    fn text(&self, selector: &str) -> Result<String>;
+    /// Fails unless an element's text holds `part`.
+    fn says(&self, selector: &str, part: &str) -> Result<()>;
+    /// A digest of the first figure's pixels.
+    fn picture(&self) -> Result<Value>;
+    /// Waits for a condition on the parameters of the address, which it sees as `link`.
+    fn wait_for_link(&self, condition: &str) -> Result<()>;
+    /// Waits for a status, such as `stopped`.
+    fn wait_for_status(&self, status: &str) -> Result<()>;
 }
 
 impl Checks for Browser {
@@ -74,8 +95,69 @@ impl Checks for Browser {
     fn finishes(&self) -> Result<()> {
         let state = self.settle()?;
         ensure!(state == "done", "the state is {state}: {}", self.eval("document.body.innerText")?);
+        self.wait_for_status("done")?;
         self.wait(FIGURES_ARE_DRAWN)
     }
+
+    fn string(&self, expression: &str) -> Result<String> {
+        let value = self.eval(expression)?;
+        Ok(value.as_str().with_context(|| format!("{expression} is {value}"))?.to_owned())
+    }
+
+    fn text(&self, selector: &str) -> Result<String> {
+        let element = format!("document.querySelector({})", json!(selector));
+        self.string(&format!("{element}.value ?? {element}.textContent"))
+    }
+
+    fn says(&self, selector: &str, part: &str) -> Result<()> {
+        let text = self.text(selector)?;
+        ensure!(text.contains(part), "{selector} says `{text}`, without `{part}`");
+        Ok(())
+    }
+
+    fn picture(&self) -> Result<Value> {
+        self.next_frames()?;
+        self.run(
+            "const pixels = document.querySelector('#figures canvas').toDataURL();
+             return [...pixels].reduce((sum, letter) => (31 * sum + letter.charCodeAt(0)) | 0, 0);",
+        )
+    }
+
+    fn wait_for_link(&self, condition: &str) -> Result<()> {
+        self.wait(&format!("((link) => {condition})(new URLSearchParams(location.search))"))
+    }
+
+    fn wait_for_status(&self, status: &str) -> Result<()> {
+        self.wait(&format!("document.documentElement.dataset.status === '{status}'"))
+    }
+}
+
+/// Opens a page with this body on a server of its own, as a lecturer's notes would be.
+pub fn open_host(page: &Page, body: &str) -> Result<Server> {
+    let html = format!(
+        "<!doctype html><html lang=en><meta charset=utf-8><title>Notes</title>
+         <meta name=viewport content='width=device-width'><link rel=icon href=data:,>
+         <body style='max-width: 760px; margin: auto'>{body}"
+    );
+    let host = Server::start(0, move |_| Some(Reply::html(&html)))?;
+    // Under another name it is another site, so the browser isolates the frames as in real use.
+    page.go(&host.url.replace("127.0.0.1", "localhost"))?;
+    Ok(host)
+}
+
+/// An empty folder for one test's files.
+pub fn scratch(name: &str) -> Result<PathBuf> {
+    let folder = paths::target().join("browser-scratch").join(name);
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
+/// A file of a package that `npm install` puts in the checkout.
+pub fn node_module(path: &str) -> PathBuf {
+    paths::root().join("node_modules").join(path)
 }
 
 /// Fails at the first place where two results differ in any bit.
@@ -99,4 +181,53 @@ pub fn same_bits(place: &str, page: &Value, native: &Value) -> Result<()> {
             native.to_string()
         ),
     }
+}
+
+/// Steps on the playground itself.
+pub trait Visits {
+    /// Opens a link, and waits for its figures.
+    fn shows(&self, link: &str) -> Result<()>;
+    /// Reloads, and fails if the address gives other numbers or another figure than were shown.
+    fn matches_its_address(&self) -> Result<()>;
+    /// Waits for the embed in an iframe to start.
+    fn wait_for_embed(&self, frame: &str) -> Result<()>;
+    /// Waits for the embed in an iframe to draw, and then runs `inside` there.
+    fn in_embed<T>(&self, frame: &str, inside: impl FnOnce() -> Result<T>) -> Result<T>;
+}
+
+impl Visits for Page {
+    fn shows(&self, link: &str) -> Result<()> {
+        self.visit(link)?;
+        self.finishes()
+    }
+
+    fn wait_for_embed(&self, frame: &str) -> Result<()> {
+        self.wait(&format!("document.querySelector({})?.src", json!(frame)))?;
+        // While a frame loads or forwards, commands to it fail or reach the document before.
+        let loaded = || self.eval("'sphereglass' in window").is_ok_and(|loaded| loaded == true);
+        driver::wait_until("the embed loads", || {
+            Ok(self.in_frame(frame, || Ok(loaded())).unwrap_or(false))
+        })
+    }
+
+    fn in_embed<T>(&self, frame: &str, inside: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.wait_for_embed(frame)?;
+        self.in_frame(frame, || self.finishes().and_then(|()| inside()))
+    }
+
+    fn matches_its_address(&self) -> Result<()> {
+        let (numbers, picture) = (self.text("#values")?, self.picture()?);
+        self.post("/refresh", json!({}))?;
+        self.finishes()?;
+        ensure!(self.text("#values")? == numbers, "the numbers belonged to another link");
+        ensure!(self.picture()? == picture, "the figure belonged to another link");
+        Ok(())
+    }
+}
+
+/// Runs a program in a folder, and returns what it prints.
+pub fn run(folder: &Path, command: &mut Command) -> Result<String> {
+    let output = command.current_dir(folder).output()?;
+    ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?.trim().to_owned())
 }
