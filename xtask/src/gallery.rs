@@ -15,6 +15,7 @@ const CAPS: &[(&str, &str, u32)] = &[
     ("saddles", "starts", 3000),
     ("gap", "samples", 8),
     ("langevin", "samples", 1),
+    ("langevin", "steps", 12_000),
     ("escape", "samples", 12),
     ("escape", "steps", 50_000),
     ("arrest", "samples", 1),

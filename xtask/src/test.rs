@@ -73,7 +73,9 @@ fn in_browsers(filter: Option<&str>, profile: Profile) -> Result<()> {
     setup::browsers()?;
     site::build(profile)?;
     process::build_command_line()?;
-    gallery::draw()?;
+    if filter.is_none() {
+        gallery::draw()?;
+    }
     let tests = ["--package", "wasm-tests", "--test", "browser"];
     cargo().args(["test", "--profile", "dev"]).args(tests).args(filter).run()
 }

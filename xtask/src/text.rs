@@ -13,11 +13,15 @@ pub fn typeset(markdown: &str) -> Result<String> {
         let fail = |cause: String| {
             anyhow!("line {}: {cause}", markdown[..range.start].matches('\n').count() + 1)
         };
-        let formula =
-            |latex: &str, display| match converter.convert_with_local_state(latex, display) {
-                Ok(formula) => Ok(Event::InlineHtml(formula.mathml.into())),
-                Err(error) => Err(fail(format!("{} in `{latex}`", error.error_message()))),
-            };
+        let formula = |latex: &str, display| match converter
+            .convert_with_local_state(latex, display)
+        {
+            Ok(formula) => match without_styles(&formula.mathml) {
+                Some(mathml) => Ok(Event::InlineHtml(mathml.into())),
+                None => Err(fail(format!("`{latex}` needs a style that the page does not have"))),
+            },
+            Err(error) => Err(fail(format!("{} in `{latex}`", error.error_message()))),
+        };
         events.push(match event {
             Event::InlineMath(latex) => formula(&latex, MathDisplay::Inline)?,
             Event::DisplayMath(latex) => formula(&latex, MathDisplay::Block)?,
@@ -35,6 +39,19 @@ pub fn typeset(markdown: &str) -> Result<String> {
     Ok(output)
 }
 
+/// A strict content security policy blocks `style` attributes. Those that align the cells of a
+/// table become classes of `www/page.css`; any other gives `None`.
+fn without_styles(mathml: &str) -> Option<String> {
+    let mut pieces = mathml.split(" style=\"");
+    let mut output = pieces.next()?.to_owned();
+    for piece in pieces {
+        let (style, rest) = piece.split_once('"')?;
+        let side = style.strip_prefix("text-align: ")?.split(';').next()?;
+        output += &format!(" class=\"{side}\"{rest}");
+    }
+    Some(output)
+}
+
 #[cfg(test)]
 mod tests {
     use super::typeset;
@@ -44,6 +61,15 @@ mod tests {
         let html = typeset("So $x^2$.").unwrap();
         assert_eq!(html, "<p>So <math><msup><mi>x</mi><mn>2</mn></msup></math>.</p>\n");
         assert!(typeset("$$x$$").unwrap().contains(r#"<math display="block">"#));
+    }
+
+    #[test]
+    fn alignment_needs_no_inline_style() {
+        let html = typeset(r"$$\begin{aligned}a&=b\end{aligned}$$").unwrap();
+        assert!(
+            html.contains(r#"<mtd class="right">"#) && !html.contains("style=\"text"),
+            "{html}"
+        );
     }
 
     #[test]

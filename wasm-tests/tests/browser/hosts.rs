@@ -111,7 +111,7 @@ fn the_npm_package_holds_the_working_site(page: &Page) -> Result<()> {
     let folder = scratch("npm")?;
     let mut manifest: serde_json::Value =
         serde_json::from_slice(&fs::read(paths::root().join("package.json"))?)?;
-    manifest["scripts"].take();
+    manifest["scripts"] = serde_json::json!({});
     fs::write(folder.join("package.json"), manifest.to_string())?;
     run(&folder, Command::new("cp").arg("-R").arg(paths::dist()).arg("."))?;
     let archive = run(&folder, Command::new("npm").args(["pack", "--silent"]))?;

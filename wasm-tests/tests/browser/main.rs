@@ -79,8 +79,10 @@ fn trial(engine: Engine, topic: &str, case: Case) -> Trial {
 
 fn run(page: &Page, case: &Case) -> Result<()> {
     (case.test)(page)?;
-    let console = page.take_console()?;
-    ensure!(console.is_empty(), "the console says: {}", console.join("\n"));
+    let mut console = page.take_console()?;
+    // A filtered run draws no thumbnails. One test checks that they are all there.
+    console.retain(|message| !message.contains("/thumbnails/"));
+    ensure!(console.is_empty(), "the console says: {:.2000}", console.join("\n"));
     page.stop_emulating()?;
     page.go("about:blank")
 }

@@ -104,7 +104,9 @@ fn quarto_notes_and_slides(page: &Page) -> Result<()> {
     run(&folder, &mut render)?;
     let server = serve(&folder)?;
     drive_notes(page, &format!("{}notes.html", server.url))?;
-    drive_slides(page, &format!("{}slides.html", server.url))
+    drive_slides(page, &format!("{}slides.html", server.url))?;
+    // Chromium warns of a tag in Quarto's own template.
+    page.take_console().map(drop)
 }
 
 fn sphinx_notes_in_myst(page: &Page) -> Result<()> {

@@ -159,7 +159,7 @@ fn no_other_host_is_asked_for_anything(page: &Page) -> Result<()> {
     let uncounted = |path: &String| path.contains('/') || path == "sphereglass.html";
     ensure!(!requests.iter().any(uncounted), "a first plot loaded {requests:?}");
     page.click("#open-gallery")?;
-    page.wait("document.querySelector('#gallery img').complete")?;
+    page.wait("document.querySelector('#gallery img')?.complete ?? true")?;
     page.check(
         "performance.getEntriesByType('resource').every(({ name }) => new URL(name).origin === origin)",
     )?;

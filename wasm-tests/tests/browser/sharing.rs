@@ -3,7 +3,7 @@
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
-use driver::{Page, command_line, key};
+use driver::{Page, command_line, key, paths};
 use serde_json::Value;
 
 use crate::support::{BRIEF, Case, Checks, INSTANT, Visits, case, open_host, same_bits, scratch};
@@ -16,7 +16,7 @@ pub fn cases() -> Vec<Case> {
         case!(a_saved_page_shows_its_result_without_computing),
         case!(a_pin_travels_in_the_link),
         case!(the_presenter_view_fills_the_window),
-        case!(every_preset_has_a_thumbnail).chromium_only(),
+        case!(every_preset_has_a_thumbnail).chromium_only().needs(paths::dist().join("thumbnails")),
         case!(every_step_of_every_tour_opens).chromium_only(),
     ]
 }

@@ -59,9 +59,11 @@ pub const ENDLESS: &str = "lab=langevin&n=60&steps=5000000&samples=2&theory=off"
 
 /// A JavaScript expression: whether there are figures, and each shows more than a blank.
 pub const FIGURES_ARE_DRAWN: &str = "(() => {
-    const shown = [...document.querySelectorAll('canvas')].filter((canvas) => canvas.offsetWidth);
+    const shown = [...document.querySelectorAll('canvas')].filter((canvas) => canvas.offsetWidth && canvas.height);
     return shown.length > 0 && shown.every((canvas) => {
-        const image = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+        const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
+        copy.drawImage(canvas, 0, 0);
+        const image = copy.getImageData(0, 0, canvas.width, canvas.height);
         return new Set(new Uint32Array(image.data.buffer)).size > 20;
     });
 })()";
