@@ -33,7 +33,7 @@ pub fn figure(run: &mut Run, shown: &Shown) -> Flow<Figure> {
         figure = figure.panel(panel);
     }
     let excess = value - solution.pressure.value;
-    figure.panels[0].title = format!("αV + S = {}", short(value, 7));
+    figure.panels[0].title = format!("αV + S = {}", short(value, 7).replace('-', "−"));
     figure.panels[1].title = match excess {
         _ if excess.abs() < 1e-6 => "Level with the best bound".to_owned(),
         ..0.0 => format!("{} below the bound at this rsb", short(-excess, 3)),
