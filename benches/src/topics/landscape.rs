@@ -1,6 +1,7 @@
 //! Critical points and the spectral gap.
 
 use anyhow::{Context, Result, ensure};
+use serde_json::json;
 
 use crate::{Bench, Case, number};
 
@@ -44,6 +45,7 @@ fn globe(bench: &Bench) -> Result<()> {
     let page = bench.page()?;
     for (control, first, step) in [("longitude", 0.0, 3.0), ("level", -0.9, 0.02)] {
         page.open("lab=landscape")?;
+        page.devtools("Performance.enable", json!({ "timeDomain": "threadTicks" }))?;
         let median = page.run(&format!(
             "const field = document.getElementById('field-{control}');
              const frame = () => new Promise(requestAnimationFrame);
@@ -57,6 +59,12 @@ fn globe(bench: &Bench) -> Result<()> {
              }}
              return times.sort((a, b) => a - b)[20];"
         ))?;
+        let metrics = page.devtools("Performance.getMetrics", json!({}))?;
+        page.devtools("Performance.disable", json!({}))?;
+        let mut metrics = metrics["metrics"].as_array().into_iter().flatten();
+        let busy = metrics.find(|metric| metric["name"] == "TaskDuration").context("no metrics")?;
+        let each = 1000.0 * number(busy, "/value")? / 41.0;
+        bench.report(&format!("main thread's CPU time per move of {control}"), each, "ms");
         bench.at_most(&format!("one move of {control}, median"), number(&median, "")?, "ms", 50.0);
     }
     Ok(())
