@@ -16,7 +16,7 @@ use crate::math::quadrature::Estimate;
 use crate::math::random::{Key, Stream};
 
 /// The highest degree of harmonics, at N = 3 and N = 4.
-pub const MAX_CUTOFF: [usize; 2] = [200, 68];
+pub const MAX_CUTOFF: [usize; 2] = [200, 88];
 const MAX_BLOCK: usize = 32;
 const MAX_ITERATIONS: u32 = 400;
 

@@ -55,11 +55,6 @@ pub fn mixture(params: &Params) -> Option<&Mixture> {
     params.hamiltonian().is_none().then(|| params.mixture())
 }
 
-/// The factor that `normalise=off` leaves on a random H.
-pub fn scale(params: &Params) -> f64 {
-    mixture(params).map_or(1.0, |_| params.scale())
-}
-
 /// The tables of a random model, once they are there.
 pub fn tables(run: &mut Run, params: &Params) -> Option<Rc<KacRice>> {
     run.get(&Tabulate(mixture(params)?.clone(), params.count("n"))).ok()

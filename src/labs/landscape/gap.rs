@@ -23,7 +23,7 @@ pub static GAP: Lab = Lab {
         N.range(3.0, 64.0).slider(3.0, 12.0),
         BETA,
         Parameter::SEED,
-        Parameter::real("height", "", "Test function's level, from ground (0) to gate (1)", "0.9")
+        Parameter::real("height", "", "Test level; 1 is the gate", "0.9")
             .range(0.1, 0.98)
             .slider(0.1, 0.98)
             .view(),
@@ -121,7 +121,7 @@ impl Job for Solve {
     }
 
     fn memory(&self) -> f64 {
-        4e6 * self.beta.min(25.0)
+        self.beta.min(10.0) * if self.model.n() == 3 { 4e6 } else { 2e7 }
     }
 }
 

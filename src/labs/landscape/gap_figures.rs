@@ -128,7 +128,8 @@ pub fn modes(
         Sector::Whole => "Slowest mode",
     };
     let title = if model.n() == 4 { format!("{kind}, on x_{{4}} = 0") } else { kind.into() };
-    let painting = run.get(&paint(Subject::Mode(beta, mode.clone())));
+    let deepest = census.points.first().map_or(vec![1.0; 3], |point| point.position.clone());
+    let painting = run.get(&paint(Subject::Mode(beta, mode.clone(), deepest)));
     let barrier = antipodal_barrier(census);
     let mut panels = Vec::new();
     if model.n() == 3 && barrier > 0.0 && census.outcome == Outcome::Complete {

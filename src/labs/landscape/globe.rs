@@ -132,14 +132,17 @@ fn run(params: &Params, run: &mut Run) -> Flow {
     let frame = walkers::frame(run, params, &model);
     let water = Palette::Shore(level / 3.0);
     let globe = view::globe(run, params, census);
-    for (name, projection, rows) in [("globe", globe, 500), ("map", Projection::Map, 360)] {
+    for (name, projection, rows) in [("globe", globe, 500), ("map", Projection::Map, 300)] {
         let paint = Paint { model: model.clone(), subject: Subject::Energy, projection, rows };
         let Some(painting) = run.shows(name).then(|| run.get(&paint).ok()).flatten() else {
             continue;
         };
-        let mut panel = sphere_panel(&painting, "u = H/N", water.clone(), range.map(|h| h / 3.0));
+        // The map has room for the whole key, which leaves the globe its height.
+        let on_map = |label| if projection == Projection::Map { label } else { "" };
+        let mut panel =
+            sphere_panel(&painting, on_map("u = H/N"), water.clone(), range.map(|h| h / 3.0));
         let shore = painting.0.contours(&[(level / 3.0) as f32], 2);
-        panel.add(Mark::segments(shore).series(0).weight(0.7).label("shore"));
+        panel.add(Mark::segments(shore).series(0).weight(0.7));
         let path = census.optimal_path().unwrap_or_default();
         let (mut descents, mut optimal) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
         for (edge, trail) in edges.iter().zip(trails) {
@@ -162,7 +165,10 @@ fn run(params: &Params, run: &mut Run) -> Flow {
                 Mark::line(&optimal[0], &optimal[1]).colour(Colour::Black).opacity(0.6).weight(2.0),
             );
             panel.add(
-                Mark::line(&optimal[0], &optimal[1]).series(4).weight(1.3).label("optimal path"),
+                Mark::line(&optimal[0], &optimal[1])
+                    .series(4)
+                    .weight(1.3)
+                    .label(on_map("optimal path")),
             );
         }
         walkers::draw(&mut panel, projection, &frame, params.pairs("drops"));

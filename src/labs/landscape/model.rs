@@ -8,6 +8,7 @@ use crate::glass::critical::{Census, Field, Outcome, Search};
 use crate::glass::hamiltonian::Hamiltonian;
 use crate::glass::kac_rice::rough_count;
 use crate::lab::*;
+use crate::labs::dynamics::model::{hamiltonian, scale};
 
 pub const N: Parameter = Parameter::integer("n", "N", "Spins", "3");
 pub const BETA: Parameter =
@@ -45,14 +46,9 @@ impl Model {
 
     /// The same with `n` spins, if that is within the limits.
     pub fn with_spins(params: &Params, n: usize) -> Option<Self> {
-        let (hamiltonian, scale) = match params.hamiltonian() {
-            Some(h) => (Hamiltonian::explicit(h.clone(), n), 1.0),
-            None => {
-                (Hamiltonian::random(params.mixture().clone(), n, params.seed(), 0), params.scale())
-            }
-        };
-        let hamiltonian = hamiltonian.ok().filter(|h| Field::entries(h) <= Field::MAX_ENTRIES)?;
-        Some(Self { hamiltonian, scale })
+        let hamiltonian = hamiltonian(params, n).ok()?;
+        let fits = Field::entries(&hamiltonian) <= Field::MAX_ENTRIES;
+        fits.then(|| Self { hamiltonian, scale: scale(params) })
     }
 
     pub fn n(&self) -> usize {

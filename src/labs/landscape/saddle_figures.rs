@@ -1,12 +1,13 @@
 //! Sums over the critical points of all samples, beside their expectations.
 
-use super::expectation::{log_expected, mixture, scale, tables};
+use super::expectation::{log_expected, mixture, tables};
 use super::summary::{log_mean, mean_counts, window};
 use crate::figure::{Colour, Figure, Mark, Panel, Ticks};
-use crate::glass::critical::{Census, log_conductance_factor};
+use crate::glass::critical::{ALL_ENERGIES, Census, log_conductance_factor};
 use crate::glass::kac_rice::Sum;
 use crate::glass::rates::Rates;
 use crate::lab::*;
+use crate::labs::dynamics::model::scale;
 use crate::math::grid::{linear, logarithmic};
 use crate::math::linear::scaled;
 use crate::math::roots::minimum;
@@ -47,8 +48,7 @@ fn map(values: &[f64], function: &dyn Fn(f64) -> f64) -> Vec<f64> {
 
 /// Figure 5: counts and weights by energy, and the largest saddle's share against β.
 pub fn weights(run: &mut Run, params: &Params, lists: &[&Census]) {
-    let (n, scale, saddles) =
-        (params.real("n"), scale(params), Saddles::new(lists, [f64::MIN, f64::MAX]));
+    let (n, scale, saddles) = (params.real("n"), scale(params), Saddles::new(lists, ALL_ENERGIES));
     let rates = mixture(params).map(Rates::new);
     let (low, high) = extent(&saddles.0.iter().flatten().map(|z| z[0]).collect::<Vec<_>>());
     let width = if rates.is_some() || high <= low { BIN * scale } else { (high - low) / 10.0 };

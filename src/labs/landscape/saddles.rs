@@ -15,7 +15,7 @@ pub static SADDLES: Lab = Lab {
     parameters: &[
         Parameter::XI,
         N.default("8").range(2.0, 64.0).slider(3.0, 14.0),
-        Parameter::integer("samples", "", "Disorder samples; 0 for the theory alone", "8")
+        Parameter::integer("samples", "", "Disorders; 0 for theory alone", "8")
             .range(0.0, 10_000.0)
             .slider(0.0, 40.0),
         BETA.default("1"),

@@ -18,7 +18,7 @@ pub const WINDOW: Parameter =
 pub const VALUES: &[Quantity] = &[
     Quantity::new("count_by_index", "Crt_{k}", "Critical points of each index"),
     Quantity::new("count", "Crt", "Critical points").key(),
-    Quantity::new("complete", "complete", "Whether all were found").key(),
+    Quantity::new("complete", "complete", "All found").key(),
     Quantity::new("min_h", "min H", "Ground-state energy").key(),
     Quantity::new("gate_height", "H^{†}", "Height of the gate").key(),
     Quantity::new("weight", "W", "Weight of the index-one saddles, (61)"),

@@ -59,8 +59,8 @@ pub fn globe(run: &mut Run, params: &Params, census: &Census) -> Projection {
 pub enum Subject {
     /// H/N.
     Energy,
-    /// The eigenfunction at this β.
-    Mode(f64, Mode),
+    /// The eigenfunction at this β, positive at this point.
+    Mode(f64, Mode, Vec<f64>),
     /// The test function at this β and level, about this ground state.
     Test(f64, f64, Vec<f64>),
 }
@@ -94,8 +94,10 @@ impl Job for Paint {
         let contours = picture.contours(if flat { &[] } else { &levels }, 4);
         let chart = match self.subject {
             Subject::Energy => return Ok((picture, contours)),
-            Subject::Mode(beta, mode) => {
-                mode.chart(field.n(), beta, &Chart::of_field(&field, CHART_ROWS))
+            Subject::Mode(beta, mode, point) => {
+                let chart = mode.chart(field.n(), beta, &Chart::of_field(&field, CHART_ROWS));
+                let sign = if chart.at(&point) < 0.0 { -1.0 } else { 1.0 };
+                Chart { values: scaled(sign, &chart.values), ..chart }
             }
             Subject::Test(beta, level, ground) => {
                 TestFunctions::new(&field, &ground, CHART_ROWS).chart(beta, level)
