@@ -105,6 +105,14 @@ fn a_figure_shrinks_into_a_small_frame() {
 }
 
 #[test]
+fn a_limit_on_rows_leaves_a_globe_large_enough_to_use() {
+    let figure = Figure::new("").panel(Panel::bare().equal());
+    let size = Size { row_height: Some(200.0), ..Size::default() };
+    let scene = scene_in(&figure, &View::default(), Theme::LIGHT, size);
+    assert_eq!(scene.stages[0].frame.rect.size(), [340.0; 2]);
+}
+
+#[test]
 fn ticks_are_round_and_distinct() {
     let axis = |low, high| Panel::new("", "").x_range(low, high);
     assert_eq!(x_labels(axis(-1.795, -1.775)), "−1.795 −1.790 −1.785 −1.780 −1.775");

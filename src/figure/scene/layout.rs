@@ -31,14 +31,15 @@ pub(super) fn rows<'a>(cells: &'a [Cell<'a>], width: f64) -> std::slice::Chunks<
     cells.chunks(cells.len().div_ceil(cells.len().div_ceil(most).max(1)).max(1))
 }
 
-/// Places everything but the marks, with every frame `stretch` taller than it would like.
+/// Places everything but the marks, with every frame `stretch` taller than it would like, but not
+/// shrunk below `least`.
 pub(super) fn arrange(
     pen: &mut Pen,
     figure: &Figure,
     cells: &[Cell],
     view: &View,
     width: f64,
-    stretch: f64,
+    [stretch, least]: [f64; 2],
 ) -> Scene {
     let page = [MARGIN, width - MARGIN];
     let mut scene = Scene {
@@ -59,7 +60,7 @@ pub(super) fn arrange(
         let height = if row_count < cells.len() { height.min(tallest) } else { height };
         tallest = height;
         let upright = 1.25 * (page[1] - page[0]) / row.len() as f64;
-        let height = (height + stretch).min(upright.max(height)).max(110.0).round();
+        let height = (height + stretch).min(upright.max(height)).max(height.min(least)).round();
         let placed =
             row.iter().zip(&bounds).map(|(cell, &bounds)| stage(pen, cell, view, bounds, height));
         let placed: Vec<(Stage, [f64; 2])> = placed.collect();

@@ -125,10 +125,12 @@ impl Scene {
             let limit = max_height.or(size.row_height.map(|height| rows * height));
             let limit = limit.map_or(f64::INFINITY, |height| height / zoom);
             let mut fills = max_height.is_some();
+            let least = if max_height.is_some() { 110.0 } else { 340.0 };
             let (mut stretch, mut attempts) = (0.0, 0);
             // Text wraps anew at a new height, so it can take more than one try.
             let scene = loop {
-                let scene = layout::arrange(&mut pen, figure, &cells, view, width / zoom, stretch);
+                let scene =
+                    layout::arrange(&mut pen, figure, &cells, view, width / zoom, [stretch, least]);
                 attempts += 1;
                 if attempts == 4 || !(std::mem::take(&mut fills) || scene.size[1] > limit) {
                     break scene;

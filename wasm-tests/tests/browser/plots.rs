@@ -88,10 +88,10 @@ fn a_knob_follows_the_mouse_in_a_scaled_page(page: &Page) -> Result<()> {
     page.run("document.querySelector('#figures').style.transform = 'scale(0.6)'")?;
     // The axis's labels put the middle of the frame a little to the right.
     let (x, y) = find(page, 13, "grab")?;
-    page.drag(CANVAS, &[(x, y), (x + 20, y), (x + 130, y - 30)])?;
-    page.wait(&format!("{} > -1", parameter("u")))?;
+    page.drag(CANVAS, &[(x, y), (x + 20, y), (x + 60, y - 30)])?;
+    page.wait(&format!("{} > -1.1", parameter("u")))?;
     page.settle()?;
-    find(page, x + 130, "grab").map(drop)
+    find(page, x + 60, "grab").map(drop)
 }
 
 fn keys_read_move_and_zoom(page: &Page) -> Result<()> {
@@ -120,7 +120,8 @@ fn keys_add_and_delete_an_atom(page: &Page) -> Result<()> {
 
 fn the_globe_turns(page: &Page) -> Result<()> {
     open(page, "lab=landscape&figure=globe&longitude=10&latitude=0")?;
-    page.drag(CANVAS, &[(0, -30), (30, -30), (80, -30)])?;
+    // The globe is the left one of two panels.
+    page.drag(CANVAS, &[(-250, -30), (-220, -30), (-170, -30)])?;
     page.wait(&format!("{} < -5", parameter("longitude")))?;
     page.check(&format!("{} == 0 && !{}", parameter("latitude"), parameter("xrange")))
 }
