@@ -18,18 +18,12 @@ pub enum Clue {
     Opcodes3,
     Opcodes4,
     Opcodes6,
-    /// Whole instructions, with their operands.
+    /// The whole instruction, with its operands.
     Instruction1,
-    Instructions2,
-    Instructions3,
     /// The operand that this opcode had last time.
     SameOpcode,
-    /// The byte that a repeat of earlier bytes would bring.
-    Expected,
-    /// How long that repeat has held.
-    Streak,
+    /// The number of the function.
     ThisFunction,
-    LastLocal,
     /// The opcode that made the last local's value, which hints at its type.
     LocalMaker,
     /// The opcodes that followed the last local before.
@@ -37,8 +31,6 @@ pub enum Clue {
     /// The same two, for the three most recent locals.
     RecentMakers,
     RecentUsers,
-    /// Which recent locals have not been read since they were set.
-    Unread,
     /// The opcodes that made the top two values of the stack.
     StackTop,
     StackDepth,
@@ -62,16 +54,16 @@ pub enum Clue {
     Column,
     /// The letters of this word of a text so far.
     Word,
-    LastWord,
 }
 
+const CLUES: usize = Clue::Word as usize + 1;
+
 /// The present value of each [`Clue`].
-#[derive(Clone)]
-pub struct Clues(pub [u32; 64]);
+pub struct Clues([u32; CLUES]);
 
 impl Default for Clues {
     fn default() -> Self {
-        Self([0; 64])
+        Self([0; CLUES])
     }
 }
 
@@ -122,7 +114,7 @@ pub enum Field {
 }
 
 pub const FIELDS: usize = Field::Data as usize + 1;
-pub const MOST_CONTEXTS: usize = 10;
+pub const MOST_CONTEXTS: usize = 7;
 
 /// The commonest bytes of a field, which take one choice instead of two.
 type Favourites = Option<&'static [u8; 15]>;
@@ -147,10 +139,10 @@ impl Field {
                 OPCODES,
                 &[
                     [Opcode1, StackTop],
-                    [Nothing, Opcodes3],
-                    [Opcodes6, Nothing],
-                    [LocalUsers, Opcode1],
-                    [Bytes3, Instruction1],
+                    [StackDepth, Opcodes3],
+                    [Opcodes6, Bottom],
+                    [LocalUsers, Opcodes2],
+                    [Instruction1, Nothing],
                 ],
             ),
             Self::SimdOpcode => (
@@ -169,16 +161,16 @@ impl Field {
                     [RecentMakers, RecentUsers],
                     [Opcodes4, LocalUsers],
                     [RecentUsers, Opcodes6],
-                    [SameOpcode, Opcode1],
+                    [SameOpcode, Opcodes6],
                     [Opcode1, Nothing],
                 ],
             ),
             Self::Set => (
                 SMALL,
                 &[
-                    [Opcodes4, Unread],
+                    [Opcodes3, Block],
                     [SameOpcode, Nothing],
-                    [RecentMakers, Opcodes3],
+                    [RecentMakers, RecentUsers],
                     [FrameRank, Nothing],
                     [Opcodes6, LocalUsers],
                     [Nothing, Nothing],
@@ -191,7 +183,7 @@ impl Field {
                     [Opcodes3, LocalUsers],
                     [ThisFunction, Byte1],
                     [LastConstant, Opcodes4],
-                    [Opcode1, Opcode1],
+                    [Opcode1, Nothing],
                     [Opcodes6, Bottom],
                 ],
             ),
@@ -199,14 +191,14 @@ impl Field {
                 TAILS,
                 &[
                     [Nothing, Nothing],
-                    [Opcodes3, Nothing],
+                    [StackTop, Nothing],
                     [ThisFunction, Nothing],
                     [LastConstant, Opcodes3],
-                    [Opcode1, Opcode1],
+                    [Opcode1, Nothing],
                 ],
             ),
             Self::Alignment => {
-                (SMALL, &[[Opcode1, Nothing], [Bytes2, LocalMaker], [LastLocal, Nothing]])
+                (SMALL, &[[Opcode1, Nothing], [LastConstant, LocalMaker], [Byte1, Opcodes4]])
             }
             Self::Offset => (
                 OFFSETS,
@@ -214,19 +206,17 @@ impl Field {
                     [LastOffset, Opcodes4],
                     [Byte1, Nothing],
                     [BaseOffset, Byte1],
-                    [Opcodes6, LocalUsers],
-                    [StackTop, Nothing],
-                    [BaseOffset, Opcodes3],
+                    [StackTop, Opcode1],
+                    [BaseOffset, Opcodes6],
                 ],
             ),
             Self::FrameOffset => (
                 None,
                 &[
-                    [FrameLow, Opcodes3],
-                    [FrameLowBefore, Opcodes3],
-                    [LastOffset, FrameHigh],
-                    [ThisFunction, Opcodes2],
-                    [SameOpcode, Opcodes3],
+                    [FrameLow, Opcodes4],
+                    [FrameLowBefore, Opcodes4],
+                    [ThisFunction, Nothing],
+                    [SameOpcode, LastOffset],
                     [Byte1, Nothing],
                 ],
             ),
@@ -238,7 +228,7 @@ impl Field {
                     [FrameHigh, FrameLow],
                     [ThisFunction, Bytes2],
                     [SameOpcode, Nothing],
-                    [Streak, Opcodes2],
+                    [Opcodes2, Nothing],
                     [FrameHigh, Nothing],
                 ],
             ),
@@ -247,10 +237,10 @@ impl Field {
                 &[
                     [Opcodes4, StackDepth],
                     [Opcodes6, StackTop],
-                    [ThisFunction, Nothing],
-                    [StackDepth, Nothing],
+                    [ThisFunction, StackDepth],
+                    [StackDepth, Bottom],
                     [SameOpcode, Nothing],
-                    [Streak, Streak],
+                    [Nothing, Nothing],
                 ],
             ),
             Self::Branch => (
@@ -258,16 +248,16 @@ impl Field {
                 &[
                     [LastTarget, Bytes2],
                     [SameOpcode, Nothing],
-                    [Opcodes6, Nothing],
+                    [Opcodes6, Byte1],
                     [Block, Opcode1],
-                    [Bytes4, Nothing],
+                    [Block, Opcodes4],
                 ],
             ),
-            Self::Raw => (FLOATS, &[[Nothing, Nothing], [Bytes2, Nothing], [SameOpcode, Opcodes6]]),
+            Self::Raw => (FLOATS, &[[Nothing, Nothing], [Bytes2, Nothing], [Bytes4, Opcodes4]]),
             Self::Header => (None, &[[Nothing, Nothing], [Byte1, Nothing]]),
             Self::Other => (
                 OTHERS,
-                &[[Opcode1, Nothing], [Bytes2, Nothing], [Bottom, Byte1], [ThisFunction, Nothing]],
+                &[[Opcode1, Nothing], [Bytes2, Nothing], [Bottom, Byte1], [ThisFunction, Byte1]],
             ),
             Self::Data => {
                 (None, &[[Byte1, Nothing], [Bytes3, Nothing], [Word, Nothing], [Column, Nothing]])

@@ -18,7 +18,7 @@ mod clues;
 mod coder;
 #[cfg(target_arch = "wasm32")]
 mod exports;
-mod history;
+mod locals;
 mod model;
 mod walk;
 

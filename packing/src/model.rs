@@ -33,6 +33,8 @@ const RATES: [i16; AGES] = {
 };
 /// An error moves a weight by this many halvings less than its gradient.
 const WEIGHT_DAMPING: u32 = 5;
+/// Weights stay within ±3.5, because processors differ on the product of two lowest numbers.
+const HEAVIEST: i32 = 7 << 28;
 /// A choice that was given over 94% teaches too little to be worth the time.
 const NEARLY_CERTAIN: u16 = 30_800;
 /// A choice that was given over 75% earns no new context a slot.
@@ -47,21 +49,19 @@ pub struct Model {
     labels: Box<[u16; SLOTS]>,
     scores: Box<[Lanes; SLOTS]>,
     /// By field, context and the age of its slot.
-    weights: Box<[[[i32; AGES]; MOST_CONTEXTS]; FIELDS]>,
+    weights: Box<[[i32; AGES]; FIELDS * MOST_CONTEXTS]>,
 }
 
 /// A large array, made without passing through the stack.
-pub fn filled<T: Clone, const LENGTH: usize>(value: T) -> Box<[T; LENGTH]> {
+fn filled<T: Clone, const LENGTH: usize>(value: T) -> Box<[T; LENGTH]> {
     vec![value; LENGTH].try_into().unwrap_or_else(|_| unreachable!())
 }
 
 impl Model {
     pub fn new() -> Self {
-        Self {
-            labels: filled(0),
-            scores: filled([i16x8::ZERO; 2]),
-            weights: filled([core::array::from_fn(|age| i32::from(age > 0) << 29); MOST_CONTEXTS]),
-        }
+        let mut weights = [1 << 29; AGES];
+        weights[0] = 0;
+        Self { labels: filled(0), scores: filled([i16x8::ZERO; 2]), weights: filled(weights) }
     }
 
     /// Writes the byte `known`, or ignores it and reads one. Returns the byte.
@@ -95,7 +95,7 @@ impl Model {
         question: u32,
         known: u8,
     ) -> u8 {
-        let weights = &mut self.weights[field as usize];
+        let weights = &mut self.weights[field as usize * MOST_CONTEXTS..];
         let mut found = [(0, 0); MOST_CONTEXTS];
         let mut total = [i16x8::ZERO; 2];
         for ((key, found), weights) in keys.iter().zip(&mut found).zip(weights.iter()) {
@@ -130,7 +130,7 @@ impl Model {
             let own = scores.map(|half| half & i16x8::splat(-i16::from(age > 0)));
             let agreement = (own[0].dot(errors[0]) + own[1].dot(errors[1])).reduce_add();
             let weight = &mut weights[usize::from(age)];
-            *weight = weight.wrapping_add(agreement >> WEIGHT_DAMPING);
+            *weight = (*weight + (agreement >> WEIGHT_DAMPING)).clamp(-HEAVIEST, HEAVIEST);
             let rate = i16x8::splat(RATES[usize::from(age)]);
             *scores =
                 [0, 1].map(|half| own[half].saturating_add(errors[half].mul_scale_round(rate)));

@@ -2,7 +2,7 @@
 
 use super::MAX_CELLS;
 use crate::lab::Value;
-use crate::math::digits::rounded;
+use crate::math::digits::{self, rounded};
 use crate::math::expression::Expression;
 use crate::math::expression::aliases::clean;
 use crate::math::grid;
@@ -10,7 +10,7 @@ use crate::math::spelling::quoted;
 
 /// One number: `2.5`, `5/2`, `3e3`, `30 000`, `pi/2`, `inf`.
 pub fn number(text: &str) -> Result<f64, String> {
-    if let Ok(value) = text.parse::<f64>()
+    if let Some(value) = digits::parse(text)
         && value.is_finite()
     {
         return Ok(value);

@@ -1,5 +1,14 @@
 //! Numbers as text.
 
+use lexical_parse_float::FromLexical;
+
+/// The number nearest to a decimal text, as `str::parse` gives it.
+///
+/// All reading of floats goes through here, because std's parser brings 10 kB of tables.
+pub fn parse(text: &str) -> Option<f64> {
+    f64::from_lexical(text.as_bytes()).ok()
+}
+
 /// The shortest text that reads back as exactly `x`: `0.25`, `30000`, `1e-9`, `inf`.
 pub fn exact(x: f64) -> String {
     match x.abs() {
@@ -11,7 +20,7 @@ pub fn exact(x: f64) -> String {
 
 /// The number nearest to `x` that has at most this many significant digits.
 pub fn rounded(x: f64, digits: usize) -> f64 {
-    format!("{x:.*e}", digits.max(1) - 1).parse().unwrap_or(x)
+    parse(&format!("{x:.*e}", digits.max(1) - 1)).unwrap_or(x)
 }
 
 /// `x` to at most this many significant digits, for messages and links.

@@ -1,4 +1,4 @@
-use sphereglass::math::digits::{Measured, exact};
+use sphereglass::math::digits::{self, Measured, exact};
 use sphereglass::math::quadrature::{gauss_legendre, integrate};
 use sphereglass::math::random::Key;
 use sphereglass::math::roots::{global_minimum, root};
@@ -90,5 +90,25 @@ fn numbers_are_shown_to_the_digits_that_they_have() {
     assert_eq!(shown(0.0, 1e-15), "0  0");
     for x in [0.1, 1e-7, -3e300, 9_007_199_254_740_991.0, 1.0 / 3.0] {
         assert_eq!(exact(x).parse(), Ok(x));
+    }
+}
+
+#[test]
+fn numbers_are_read_as_std_reads_them() {
+    let check = |text: &str| {
+        let expected = text.parse::<f64>().ok().map(f64::to_bits);
+        assert_eq!(digits::parse(text).map(f64::to_bits), expected, "{text}");
+    };
+    let hard = "9007199254740993 9007199254740993.0000000000000000001 2.4703282292062327e-324 \
+        2.4703282292062328e-324 1.7976931348623159e308 1e99999999999999999999 -0 inf -Infinity";
+    hard.split(' ').for_each(check);
+    let mut stream = Key::new(1, "test").stream();
+    for _ in 0..100_000 {
+        let x = stream.uniform() * libm::exp10(630.0 * stream.uniform() - 322.0);
+        let mut below = |limit: usize| (stream.uniform() * limit as f64) as usize;
+        check(&format!("{x:.*e}", below(25)));
+        let jumble: String =
+            (0..below(9)).map(|_| b"0123456789..e+-E _"[below(18)] as char).collect();
+        check(&jumble);
     }
 }

@@ -86,7 +86,13 @@ pub fn unpacked(profile: Profile) -> PathBuf {
 
 /// Builds the module.
 pub fn build(profile: Profile) -> Result<Module> {
-    cargo_in(profile, "rustc")?.args(["--lib", "--crate-type", "cdylib"]).run()?;
+    let mut cargo = cargo_in(profile, "rustc")?;
+    cargo.args(["--lib", "--crate-type", "cdylib"]);
+    if profile == Profile::Full {
+        // LLVM's loop strength reduction keeps constant offsets from folding into wasm's loads.
+        cargo.args(["--", "-Cllvm-args=-disable-lsr"]);
+    }
+    cargo.run()?;
     let compiled = folder(profile.name()).join("sphereglass.wasm");
     let (wasm, glue) = (unpacked(profile), folder(profile.name()).join("bound.js"));
 

@@ -3,6 +3,7 @@
 use super::{Point, Rect};
 use crate::figure::Scale;
 use crate::figure::number::{decade, short};
+use crate::math::digits;
 
 /// Pixel coordinates stop here, where clipping is still exact to a small part of a pixel.
 const FAR: f64 = 1e12;
@@ -55,7 +56,7 @@ impl Span {
     /// `value` without the digits that are far below a pixel.
     pub fn round(&self, value: f64) -> f64 {
         let last = self.last_digit(value);
-        format!("{:.0}e{}", value / libm::exp10(last), last as i32).parse().unwrap_or(value)
+        digits::parse(&format!("{:.0}e{}", value / libm::exp10(last), last as i32)).unwrap_or(value)
     }
 
     /// The part between two fractions of the span, which may lie outside 0 to 1.

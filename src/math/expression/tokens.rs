@@ -2,6 +2,7 @@
 
 use super::aliases::{clean, is_letter, leading};
 use super::operation::{FUNCTIONS, Function};
+use crate::math::digits;
 use crate::math::spelling::{nearest, quoted};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -87,10 +88,10 @@ fn number(text: &str, commas_separate: bool) -> Result<(Token, usize), String> {
             end = start + digits_at(start);
         }
     }
-    match text[..end].replace(',', ".").parse::<f64>() {
-        Ok(value) if value.is_finite() => Ok((Token::Number(value), end)),
-        Ok(_) => Err(format!("{} is too large; numbers end at 1e308", quoted(&text[..end]))),
-        Err(_) => Err("a point stands alone; write a number as 0.5".into()),
+    match digits::parse(&text[..end].replace(',', ".")) {
+        Some(value) if value.is_finite() => Ok((Token::Number(value), end)),
+        Some(_) => Err(format!("{} is too large; numbers end at 1e308", quoted(&text[..end]))),
+        None => Err("a point stands alone; write a number as 0.5".into()),
     }
 }
 

@@ -14,6 +14,7 @@ use super::dom::{Edit, document, window};
 use crate::figure::explorer::Explorer;
 pub use crate::figure::explorer::PlotEvent;
 use crate::figure::{Figure, Grip, Size, Theme, View, describe};
+use crate::math::digits;
 use canvas::Canvas;
 
 /// The wheel has stopped when it has been still for this many milliseconds.
@@ -204,7 +205,7 @@ impl Shared {
     /// A CSS property, if it is a positive length.
     fn length(&self, property: &str) -> Option<f64> {
         let style = window().get_computed_style(&self.root).ok()??;
-        let pixels = style.get_property_value(property).ok()?.strip_suffix("px")?.parse().ok();
+        let pixels = digits::parse(style.get_property_value(property).ok()?.strip_suffix("px")?);
         pixels.filter(|&pixels| pixels > 0.0)
     }
 

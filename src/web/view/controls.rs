@@ -5,7 +5,7 @@ use web_sys::Element;
 use crate::figure::plain;
 use crate::lab::{Kind, Parameter, Value};
 use crate::link::{Embed, Field, fields, number};
-use crate::math::digits::{exact, rounded, short};
+use crate::math::digits::{self, exact, rounded, short};
 use crate::web::app::{App, Status};
 use crate::web::dom::{self, Edit, by_id};
 
@@ -138,7 +138,7 @@ fn place_slider(
     value: Option<f64>,
 ) {
     let numeric = &field.parameter.numeric;
-    let limit = |name: &str| slider.get_attribute(name).and_then(|text| text.parse::<f64>().ok());
+    let limit = |name: &str| slider.get_attribute(name).and_then(|text| digits::parse(&text));
     if field.is_letter() {
         // A letter's slider grows to hold what was typed, and never shrinks under the pointer.
         (low, high) = (
@@ -168,7 +168,7 @@ fn place_slider(
 
 /// The number that a slider stands at, with no more digits than its steps have.
 pub fn slider_text(slider: &Element) -> String {
-    let place: f64 = slider.value().parse().unwrap_or(0.0);
+    let place = digits::parse(&slider.value()).unwrap_or(0.0);
     match (slider.has_attribute("data-log"), slider.has_attribute("data-integer")) {
         (true, true) => exact(rounded(libm::pow(10.0, place), 2).round()),
         (true, false) => short(libm::pow(10.0, place), 3),

@@ -12,6 +12,7 @@ mod playground;
 mod plots;
 mod runs;
 mod sharing;
+mod start;
 mod support;
 
 use std::fs;
@@ -33,6 +34,7 @@ fn main() -> Result<ExitCode> {
         let topics = [
             ("playground", playground::cases()),
             ("plots", plots::cases()),
+            ("start", start::cases()),
             ("runs", runs::cases()),
             ("labs", labs::cases()?),
             ("sharing", sharing::cases()),

@@ -61,6 +61,55 @@ pub fn self_extracting(mut unpacker: Vec<u8>, wasm: &[u8]) -> Result<Vec<u8>> {
 mod tests {
     use super::*;
 
+    fn assert_shrinks(before: &str, after: &str) -> Result<()> {
+        let mut module = walrus::Module::from_buffer(&wat::parse_str(before)?)?;
+        let shrunk = bound_module(&mut module, "")?.wasm;
+        let mut expected = wat::parse_str(after)?;
+        expected.truncate(shrunk.len()); // The names follow.
+        assert_eq!(shrunk, expected);
+        Ok(())
+    }
+
+    #[test]
+    fn panics_merge_and_what_else_ends_a_block_stays() -> Result<()> {
+        assert_shrinks(
+            r#"(module
+                (func $core::panicking::panic_fmt (param i32) unreachable)
+                (func $core::panicking::panic_bounds_check (param i32) unreachable)
+                (func $throw (param i32) unreachable)
+                (func $b (export "report_bug") i32.const 1 call $core::panicking::panic_fmt unreachable)
+                (func $a (export "a") (param i32) (local i32 f64)
+                    f64.const 1 local.set 2
+                    block
+                        local.get 1 br_if 0
+                        local.get 0 call $core::panicking::panic_bounds_check unreachable
+                    end
+                    i32.const 2 call $throw unreachable))"#,
+            r#"(module
+                (type (func))
+                (func $a (param i32) (local f64 i32)
+                    f64.const 1 local.set 1
+                    block local.get 2 br_if 0 call $b unreachable end
+                    i32.const 2 call $throw unreachable)
+                (func $b i32.const 1 call $panic_fmt unreachable)
+                (func $panic_fmt (param i32) unreachable)
+                (func $throw (param i32) unreachable)
+                (export "report_bug" (func $b))
+                (export "a" (func $a)))"#,
+        )
+    }
+
+    #[test]
+    fn only_source_locations_are_blanked() -> Result<()> {
+        let module = |location: &str| {
+            format!(
+                r#"(module (memory (export "memory") 1) (func (export "report_bug"))
+                (data (i32.const 64) "a.rs\00b.c\00\00\00\00{location}\45\00\00\00\03\00\00\00textmore"))"#
+            )
+        };
+        assert_shrinks(&module(r"\40\00\00\00\04\00\00\00linecol."), &module(&r"\00".repeat(16)))
+    }
+
     #[test]
     fn only_layout_and_comments_are_dropped() {
         let text =

@@ -1,19 +1,9 @@
-//! Walks through a module byte by byte, and keeps the clues up to date.
-//!
-//! The walk follows the binary format only in order to predict better. It codes every byte once
-//! whatever it finds, so an instruction that it does not know costs bits and nothing else.
+//! One instruction: its operands, and the clues that it leaves for the next.
 
-use alloc::vec::Vec;
-
-use crate::clues::{Clue::*, Clues, Field, hash};
+use super::Walk;
+use crate::clues::{Clue::*, Field, hash};
 use crate::coder::Coder;
-use crate::history::{Locals, Repeat};
-use crate::model::Model;
-
-/// The bytes that one call of [`Walk::advance`] codes: about a millisecond's worth.
-const SLICE: usize = 8192;
-const HEADER_LENGTH: usize = 8;
-const CODE_SECTION: u8 = 10;
+use crate::locals::Locals;
 
 const BLOCK: u8 = 0x02;
 const IF: u8 = 0x04;
@@ -27,28 +17,9 @@ const SIMD: u8 = 0xfd;
 /// Stands for the SIMD store, which has no opcode of one byte.
 const V128_STORE: u8 = 0xfe;
 
-pub struct Walk<C> {
-    pub coder: C,
-    /// All the bytes when packing, and those before `place` when unpacking.
-    pub bytes: Vec<u8>,
-    place: usize,
-    section_end: usize,
-    in_code: bool,
-    function_end: usize,
-    model: Model,
-    clues: Clues,
-    repeat: Repeat,
-    /// The last eight symbols, and opcodes, the latest lowest.
-    symbols: u64,
-    opcodes: u64,
-    /// For each opcode, its last operand.
-    operands: [u32; 256],
-    function: Function,
-}
-
 /// What is known of the present function.
-struct Function {
-    locals: Locals,
+pub struct Function {
+    pub locals: Locals,
     last_local: u8,
     /// The local that points to the function's frame in memory.
     frame: Option<u8>,
@@ -64,7 +35,7 @@ struct Function {
 }
 
 impl Function {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let (locals, frame, bottom) = (Locals::new(), None, None);
         Self {
             locals,
@@ -80,140 +51,11 @@ impl Function {
 }
 
 impl<C: Coder> Walk<C> {
-    pub fn new(coder: C, bytes: Vec<u8>) -> Self {
-        Self {
-            coder,
-            repeat: Repeat::new(bytes.len()),
-            bytes,
-            place: 0,
-            section_end: HEADER_LENGTH,
-            in_code: false,
-            function_end: 0,
-            model: Model::new(),
-            clues: Clues::default(),
-            symbols: 0,
-            opcodes: 0,
-            operands: [0; 256],
-            function: Function::new(),
-        }
-    }
-
-    /// Codes a slice of the bytes. Returns whether any are left.
-    pub fn advance(&mut self) -> bool {
-        let end = self.bytes.len().min(self.place + SLICE);
-        while self.place < end {
-            if self.place >= self.section_end {
-                self.start_section();
-            } else if !self.in_code {
-                self.data();
-            } else if self.place >= self.function_end {
-                self.start_function();
-            } else {
-                self.instruction();
-            }
-        }
-        self.place < self.bytes.len()
-    }
-
-    /// Codes the next byte. Beyond the end there are zeros, at no cost.
     #[inline(never)]
-    fn byte(&mut self, field: Field) -> u8 {
-        let Some(byte) = self.bytes.get_mut(self.place) else { return 0 };
-        let clues = &mut self.clues;
-        clues[Expected] = self.repeat.expected();
-        clues[Streak] = self.repeat.streak().min(16).div_ceil(3);
-        clues[Byte1] = self.symbols as u32 & 0xff;
-        clues[Bytes2] = self.symbols as u32 & 0xffff;
-        clues[Bytes3] = self.symbols as u32 & 0xff_ffff;
-        clues[Bytes4] = self.symbols as u32;
-        let (locals, ranked) = (&self.function.locals, matches!(field, Field::Get | Field::Set));
-        let known = if C::PACKS && ranked { locals.rank(*byte) } else { *byte };
-        let symbol = self.model.code(&mut self.coder, field, clues, known);
-        *byte = if ranked { locals.index(symbol) } else { symbol };
-        clues[Prefix] = hash(clues[Prefix], u32::from(symbol) + 1);
-        self.symbols = self.symbols << 8 | u64::from(symbol);
-        self.repeat.push(self.place, symbol);
-        self.place += 1;
-        *byte
-    }
-
-    /// Codes a LEB128 number, whose first byte is of one field and the rest of another.
-    #[inline(never)]
-    fn number(&mut self, first: Field, rest: Field) -> u32 {
-        self.clues[Prefix] = 0;
-        let (mut value, mut shift) = (0, 0);
-        loop {
-            let byte = self.byte(if shift == 0 { first } else { rest });
-            value |= u32::from(byte & 0x7f).unbounded_shl(shift);
-            shift += 7;
-            if byte < 0x80 || shift > 63 {
-                return value;
-            }
-        }
-    }
-
-    fn other(&mut self) -> u32 {
-        self.number(Field::Other, Field::Other)
-    }
-
-    fn raw(&mut self, length: usize) {
-        for _ in 0..length {
-            self.byte(Field::Raw);
-        }
-    }
-
-    /// Codes a length, and returns where it ends.
-    fn extent(&mut self) -> usize {
-        let length = self.number(Field::Header, Field::Header);
-        self.place.saturating_add(length as usize)
-    }
-
-    /// Codes the length of a list. The cap keeps a slice short, whatever the bytes.
-    fn count(&mut self) -> u32 {
-        self.number(Field::Header, Field::Header).min(1000)
-    }
-
-    fn start_section(&mut self) {
-        self.in_code = self.byte(Field::Header) == CODE_SECTION;
-        self.section_end = self.extent();
-        if self.in_code {
-            self.count();
-        }
-    }
-
-    #[inline(never)]
-    fn start_function(&mut self) {
-        self.function = Function::new();
-        self.clues[ThisFunction] += 1;
-        self.function_end = self.extent();
-        // Runs of locals: how many, and of which type.
-        for _ in 0..self.count() {
-            self.other();
-            self.other();
-        }
-    }
-
-    /// Codes a byte of text or of a table.
-    #[inline(never)]
-    fn data(&mut self) {
-        self.clues[Prefix] = 0;
-        self.clues[Column] = (self.place as u32 % 4) << 8 | (self.symbols >> 24) as u32 & 0xff;
-        let byte = self.byte(Field::Data);
-        if byte.is_ascii_alphabetic() {
-            self.clues[Word] = hash(self.clues[Word], byte.to_ascii_lowercase().into());
-        } else if self.clues[Word] != 0 {
-            (self.clues[LastWord], self.clues[Word]) = (self.clues[Word], 0);
-        }
-        let key = hash(hash(0, self.symbols as u32), (self.symbols >> 32) as u32 & 0xff);
-        self.repeat.seek(self.place, key, 8);
-    }
-
-    #[inline(never)]
-    fn instruction(&mut self) {
+    pub(super) fn instruction(&mut self) {
         let (function, clues) = (&mut self.function, &mut self.clues);
         let local = *function.locals.get(function.last_local);
         clues[Prefix] = 0;
-        clues[LastLocal] = clues[ThisFunction] << 8 | u32::from(function.last_local);
         clues[LocalMaker] = local.maker.into();
         clues[LocalUsers] = local.users.into();
         clues[StackTop] = function.stack as u32 & 0xffff;
@@ -290,11 +132,10 @@ impl<C: Coder> Walk<C> {
 
     fn local(&mut self, opcode: u8, previous: u8) {
         let locals = &mut self.function.locals;
-        let recent = [1, 2, 3, 4].map(|rank| *locals.get(locals.index(rank)));
-        self.clues[RecentMakers] = u32::from_le_bytes(recent.map(|local| local.maker)) << 8;
-        self.clues[RecentUsers] = u32::from_le_bytes(recent.map(|local| local.users as u8)) << 8;
-        self.clues[Unread] =
-            recent.iter().fold(0, |bits, local| bits << 1 | u32::from(local.users < 256));
+        let joined = |[a, b, c]: [u8; 3]| u32::from_le_bytes([a, b, c, 0]);
+        let recent = [1, 2, 3].map(|rank| *locals.get(locals.index(rank)));
+        self.clues[RecentMakers] = joined(recent.map(|local| local.maker));
+        self.clues[RecentUsers] = joined(recent.map(|local| local.users as u8));
         self.clues[FrameRank] = self.function.frame.map_or(0, |frame| locals.rank(frame)).into();
 
         let field = if opcode == LOCAL_GET { Field::Get } else { Field::Set };
@@ -389,10 +230,6 @@ impl<C: Coder> Walk<C> {
             _ => 0,
         };
         self.operands[made as usize] = clues[Prefix];
-        let instruction = hash(clues[Prefix], made as u32);
-        clues[Instructions3] = hash(clues[Instructions2], instruction);
-        clues[Instructions2] = hash(clues[Instruction1], instruction);
-        clues[Instruction1] = instruction;
-        self.repeat.seek(self.place, hash(clues[Instructions3], clues[Opcodes4]), 3);
+        clues[Instruction1] = hash(clues[Prefix], made as u32);
     }
 }
