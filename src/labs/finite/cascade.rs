@@ -75,9 +75,9 @@ pub static LAB: Lab = Lab {
         },
         Preset {
             title: "ζ near 1: mostly dust",
-            link: "phi=tanh(x)&beta=2&trial=0.1:0.93;0.8:0.07",
+            link: "phi=tanh(x)&beta=2&trial=0.1:0.85;0.8:0.15",
         },
-        Preset { title: "Full breaking", link: "phi=-step(-x)&alpha=4&beta=8" },
+        Preset { title: "Full breaking", link: "phi=-step(-x)&alpha=4&beta=8&samples=2000" },
         Preset {
             title: "The identities, to three digits",
             link: "phi=tanh(x)&beta=2&trial=0.2:0.3;0.5:0.3;0.8:0.4&samples=30000&figure=checks",

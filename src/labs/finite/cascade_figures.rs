@@ -25,13 +25,20 @@ pub fn tree(report: &mut Report, law: &OverlapLaw, seed: u64, replicas: usize) {
     let leaves = cascade.replicas(replicas);
     let (vertices, weights) = (cascade.vertices(), cascade.weights(&cascade.tails().0));
 
-    // Siblings stand side by side from the heaviest, and the tail takes what room is left.
+    // Siblings stand side by side from the heaviest, and dust is strewn over the room that is left.
+    let mut spread = Key::new(seed, "pictured replicas").stream();
     let (mut offsets, mut filled) = (vec![0.0; vertices.len()], vec![0.0; vertices.len()]);
     let mut hues = vec![HUES; vertices.len()];
     let mut clusters = 0;
     for index in order(&scaled(-1.0, &weights)).into_iter().filter(|&index| index > 0) {
         let parent = vertices[index].parent;
-        (offsets[index], filled[parent]) = (filled[parent], filled[parent] + weights[index]);
+        offsets[index] = filled[parent];
+        if weights[index] < LEAST_DRAWN && weights[parent] >= LEAST_DRAWN {
+            offsets[index] +=
+                spread.uniform() * (weights[parent] - filled[parent] - weights[index]);
+        } else {
+            filled[parent] += weights[index];
+        }
         if parent == 0 {
             (hues[index], clusters) = (clusters % HUES, clusters + 1);
         }
@@ -81,7 +88,6 @@ pub fn tree(report: &mut Report, law: &OverlapLaw, seed: u64, replicas: usize) {
     panel.add(Mark::segments(branches).colour(Colour::Ink).weight(0.5).label("tree"));
 
     // Replicas of one leaf spread over its width; in that order, clusters are blocks of the matrix.
-    let mut spread = Key::new(seed, "pictured replicas").stream();
     let places: Vec<f64> =
         leaves.iter().map(|&leaf| offsets[leaf] + weights[leaf] * spread.uniform()).collect();
     let dots = Mark::points(&places, &vec![top + 0.35 * room; replicas]).symbol(Symbol::Down);

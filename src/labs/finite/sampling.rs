@@ -70,7 +70,10 @@ pub static LAB: Lab = Lab {
             title: "Patterns on a circle and a globe",
             link: "phi=tanh(3x)&alpha=1&beta=1&n=3&added=3&figure=sphere",
         },
-        Preset { title: "The theorem comes true", link: "phi=-tanh(x)^2&alpha=2&beta=8&n=24" },
+        Preset {
+            title: "The theorem comes true",
+            link: "phi=-tanh(x)^2&alpha=2&beta=8&n=24&samples=100",
+        },
         Preset { title: "The saw-tooth of ⌊αN⌋", link: "phi=cos(x)&alpha=0.7&beta=2&n=48" },
         Preset {
             title: "One overlap: replica symmetry",
@@ -78,7 +81,7 @@ pub static LAB: Lab = Lab {
         },
         Preset {
             title: "Broken replica symmetry",
-            link: "phi=sin(2x)&alpha=3&beta=2&n=20&figure=overlaps",
+            link: "phi=sin(2x)&alpha=3&beta=2&n=16&samples=100&figure=overlaps",
         },
         Preset {
             title: "Margins of error counting",
@@ -163,8 +166,8 @@ fn report_measurement(report: &mut Report, ensemble: &Ensemble, measurement: &Me
     let (summary, n) = (measurement.summary(), measurement.size.n as f64);
     let (pressure, error) = (summary.log_z.value / n, summary.log_z.error / n);
     report.estimate("pressure", pressure, error);
-    report.value("pressure_low", pressure - summary.coverage * error);
-    report.value("pressure_high", pressure + summary.coverage * error);
+    report.value("pressure_low", summary.interval()[0] / n);
+    report.value("pressure_high", summary.interval()[1] / n);
     report.estimate("bias", summary.bias / n, 0.5 * summary.rise.error / n);
     if ensemble.samples == 1 {
         let why = "One sample has no variance over the patterns. Its errors are those of the \
@@ -184,13 +187,13 @@ fn report_measurement(report: &mut Report, ensemble: &Ensemble, measurement: &Me
     }
     report.unconverged(&match measurement.found.hidden_reward {
         Some(margin) => format!(
-            "Margins near {} are rewarded but too rare to be found, so p_N may be too low. Raise \
-             effort, or soften φ.",
+            "Margins near {} are rewarded but too rare to be found, so the pressure may be too low. \
+             Raise effort, or soften φ.",
             short(margin, 2)
         ),
         None => format!(
-            "The chains do not mix at effort {}, so p_N may be too low by {} or more. Raise \
-             effort, or lower N or β.",
+            "The chains do not mix at effort {}, so the pressure may be too low by {} or more. \
+             Raise effort, or lower N or β.",
             short(measurement.effort, 5),
             short(summary.bias / n, 1)
         ),

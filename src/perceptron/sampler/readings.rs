@@ -40,9 +40,21 @@ pub struct Summary {
     pub bias: f64,
     /// The half-width of a 95% interval for the mean, in standard errors.
     pub coverage: f64,
+    /// The third cumulant of the mean, over the cube of its error.
+    skewness: f64,
 }
 
 impl Summary {
+    /// The ends of a 95% interval for the mean. Hall's transformation corrects Student's for the
+    /// skewness of log Z, which is marked at small N.
+    pub fn interval(&self) -> [f64; 2] {
+        [self.coverage, -self.coverage].map(|quantile| {
+            let shifted = quantile - self.skewness / 6.0;
+            let root = libm::cbrt(1.0 + self.skewness * shifted);
+            self.log_z.value - self.log_z.error * 3.0 * shifted / (root * root + root + 1.0)
+        })
+    }
+
     /// Whether the bias is well within the error.
     pub fn is_converged(&self) -> bool {
         let rounding = 1e-12 * (1.0 + self.log_z.value.abs());
@@ -79,10 +91,12 @@ impl Readings {
     pub fn summary(&self, rougher: &Self, checkpoint: usize) -> Summary {
         let log_zs = self.log_zs(checkpoint);
         let (log_z, count) = (mean_with_error(&log_zs), log_zs.len() as f64);
-        let (mut noises, mut spreads) = (Vec::new(), Vec::new());
+        let (mut noises, mut spreads, mut skewness) = (Vec::new(), Vec::new(), 0.0);
         for (sample, value) in log_zs.iter().enumerate() {
             let (noise, deviation) =
                 (self.noises[sample * CHECKPOINTS + checkpoint], value - log_z.value);
+            let share = deviation / (count * log_z.error + f64::MIN_POSITIVE);
+            skewness += share * share * share;
             noises.push(noise);
             spreads.push(deviation * deviation * count / (count - 1.0) - noise);
         }
@@ -95,7 +109,7 @@ impl Readings {
             log_zs.iter().zip(earlier).map(|(now, before)| now - before).collect();
         let (noise, rise) = (mean(&noises), mean_with_error(&rises));
         let bias = (BIAS_PER_NOISE * noise).max(0.5 * (rise.value - rise.error));
-        Summary { log_z, variance, noise, rise, bias, coverage: student(count - 1.0) }
+        Summary { log_z, variance, noise, rise, bias, coverage: student(count - 1.0), skewness }
     }
 }
 
