@@ -145,11 +145,11 @@ fn the_wheel_is_the_pages_until_the_figure_has_the_focus(page: &Page) -> Result<
 fn a_hidden_figure_is_drawn_once_it_is_shown(page: &Page) -> Result<()> {
     open(page, RATES)?;
     let style = "document.querySelector('#figures').style";
-    page.run(&format!("{style}.display = 'none'; {style}.width = '402px'"))?;
+    page.run(&format!("{style}.display = 'none'; {style}.width = '802px'"))?;
     page.next_frames()?;
     page.run(&format!("{style}.display = ''"))?;
     page.wait(&format!("{THE_CANVAS}.width == {THE_CANVAS}.offsetWidth * devicePixelRatio"))?;
-    page.check(&format!("{THE_CANVAS}.offsetWidth <= 402 && {THE_CANVAS}.offsetHeight > 200"))
+    page.check(&format!("{THE_CANVAS}.offsetWidth <= 400 && {THE_CANVAS}.offsetHeight > 200"))
 }
 
 fn the_canvas_follows_the_screen(page: &Page) -> Result<()> {
