@@ -12,6 +12,7 @@ use super::witten::Witten;
 use crate::glass::critical::Field;
 use crate::glass::surface::Chart;
 use crate::math::linear::{add_scaled, combination, dot, eigen, entrywise, extend_basis, products};
+use crate::math::polynomial::power;
 use crate::math::quadrature::Estimate;
 use crate::math::random::{Key, Stream};
 
@@ -19,6 +20,8 @@ use crate::math::random::{Key, Stream};
 pub const MAX_CUTOFF: [usize; 2] = [200, 88];
 const MAX_BLOCK: usize = 32;
 const MAX_ITERATIONS: u32 = 400;
+/// The most work at N = 3 and N = 4, some seconds' worth. One product costs the cut-off to the N.
+const MAX_WORK: [f64; 2] = [1.2e10, 6e10];
 
 /// The lowest non-zero eigenvalue of −L in one sector, with its eigenfunction.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,6 +47,7 @@ pub struct Solver {
     images: Vec<Vec<f64>>,
     block: usize,
     iterations: u32,
+    work_left: f64,
     /// The result at the last cut-off.
     mode: Mode,
     done: bool,
@@ -60,8 +64,10 @@ impl Solver {
             curvature = curvature.max(trace / (n - 1) as f64);
         }
         // Every well is resolved from the start, or its mode could be lost for good.
-        let cutoff = (5.0 * beta * curvature).sqrt() + (shell(&field) + 4) as f64;
-        (cutoff <= MAX_CUTOFF[n - 3] as f64).then(|| {
+        let width = (5.0 * beta * curvature).sqrt();
+        let cutoff = width + (shell(&field) + 4) as f64;
+        // Any accuracy takes half as many degrees again.
+        (cutoff + width / 2.0 <= MAX_CUTOFF[n - 3] as f64).then(|| {
             let rate = Estimate { value: 0.0, error: 0.0 };
             let mut solver = Self {
                 witten: Witten::new(&field, sector, cutoff as usize),
@@ -74,6 +80,7 @@ impl Solver {
                 images: Vec::new(),
                 block: 0,
                 iterations: 0,
+                work_left: MAX_WORK[n - 3],
                 done: false,
             };
             while solver.block < solver.wanted() + 2 {
@@ -164,7 +171,9 @@ impl Solver {
             }
         }
         self.iterations += 1;
-        if corrections.is_empty() || self.iterations == MAX_ITERATIONS {
+        self.work_left -=
+            corrections.len() as f64 * power(self.witten.cutoff as f64, self.field.n() as u32);
+        if corrections.is_empty() || self.iterations == MAX_ITERATIONS || self.work_left < 0.0 {
             return self.conclude(basis, tail, error + floor, floor);
         }
         basis.extend(project(&weights[self.block..], &self.basis));
@@ -185,7 +194,7 @@ impl Solver {
         self.mode.coefficients = combination(&exact.vectors[wanted], &block);
         self.mode.cutoff = cutoff;
         let goal = (self.tolerance * value).max(10.0 * floor);
-        self.done = error <= goal || cutoff == MAX_CUTOFF[n - 3];
+        self.done = error <= goal || cutoff == MAX_CUTOFF[n - 3] || self.work_left < 0.0;
         if self.done {
             return;
         }
