@@ -36,7 +36,7 @@ fn element(link: &str) -> String {
 fn open_notes(page: &Page, body: &str) -> Result<Server> {
     let scripts = format!(
         "<script>
-             const heard = [];
+             var heard = [];
              for (const type of ['result', 'error']) {{
                  addEventListener(type, ({{ detail }}) => heard.push(detail), true);
              }}
