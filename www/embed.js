@@ -7,8 +7,14 @@
     static observedAttributes = ["link"];
     #frame = document.createElement("iframe");
     #ready = false;
+    #visible = false;
+    // Firefox does not tell a frame from another site that it has left the screen, so we do.
     #nearby = new IntersectionObserver(
-      (entries) => entries.some((entry) => entry.isIntersecting) && this.#load(),
+      (entries) => {
+        this.#visible = entries.at(-1)?.isIntersecting ?? false;
+        if (this.#visible) this.#load();
+        this.#tell();
+      },
       { rootMargin: "200px" },
     );
     #themes = new MutationObserver(() => this.#tell());
@@ -57,7 +63,7 @@
       // Light text means a dark host, whatever gave it its colours.
       const [red, green, blue] = (getComputedStyle(this).color.match(/[\d.]+/g) ?? []).map(Number);
       const dark = red + green + blue > 384;
-      this.#frame.contentWindow?.postMessage({ sphereglass: "set", sized: true, dark, link }, "*");
+      this.#frame.contentWindow?.postMessage({ sphereglass: "set", sized: true, dark, visible: this.#visible, link }, "*");
     }
 
     /** @param {MessageEvent} event */

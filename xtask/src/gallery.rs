@@ -20,6 +20,8 @@ const CAPS: &[(&str, &str, u32)] = &[
     ("escape", "steps", 50_000),
     ("arrest", "samples", 1),
     ("arrest", "steps", 6000),
+    ("sampling", "samples", 16),
+    ("cascade", "samples", 2000),
 ];
 
 /// Writes `dist/thumbnails/LAB-K.svg` for preset K of each lab, unless they are up to date.

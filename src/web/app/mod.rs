@@ -236,6 +236,9 @@ impl App {
         if let Some(dark) = property(orders, "dark").as_bool() {
             self.host.choose_theme(dark);
         }
+        if let Some(visible) = property(orders, "visible").as_bool() {
+            self.set_visible(visible);
+        }
         match property(orders, "link").as_string() {
             Some(link) => self.open(&link, None),
             None => view::render(self),

@@ -11,6 +11,9 @@ use crate::engine::{Driver, Engine};
 /// How long [`wait_until`] waits. It only turns a hang into a failure, so it is generous.
 const PATIENCE: Duration = Duration::from_secs(60);
 
+/// Enough for the longest benchmark.
+const LONGEST_SCRIPT: Duration = Duration::from_secs(600);
+
 /// WebDriver's codes for keys that type nothing.
 pub mod key {
     pub const TAB: &str = "\u{e004}";
@@ -33,15 +36,17 @@ impl Browser {
     pub fn start(engine: Engine) -> Result<Self> {
         let driver = Driver::start(engine)?;
         let config = ureq::Agent::config_builder().http_status_as_error(false).proxy(None);
-        // Drivers close idle connections without notice, so none is kept.
-        let agent = config.max_idle_connections(0).build().into();
+        // WebKit's driver leaks a socket for each connection, so one is reused. It is not kept for
+        // long, because the other drivers close idle ones without notice.
+        let config = config.max_idle_age(Duration::from_secs(2));
+        let agent = config.timeout_global(Some(LONGEST_SCRIPT + PATIENCE)).build().into();
         let url = format!("http://127.0.0.1:{}/session", driver.port);
         let mut browser = Self { engine, agent, url, _driver: driver };
         let wanted = json!({ "capabilities": { "alwaysMatch": engine.capabilities() } });
         let session =
             browser.post("", wanted).with_context(|| format!("starting {}", engine.name()))?;
         browser.url += &format!("/{}", session["sessionId"].as_str().context("no session")?);
-        browser.post("/timeouts", json!({ "script": 900_000 }))?;
+        browser.post("/timeouts", json!({ "script": LONGEST_SCRIPT.as_millis() }))?;
         Ok(browser)
     }
 

@@ -15,6 +15,8 @@ const SMALL: &[(&str, &str)] = &[
     ("langevin", "xi=0.5x^3+0.5x^4&n=14&steps=1500&samples=3&histories=2"),
     ("escape", "n=5;6&beta=0.8;1.2&samples=8&steps=5000"),
     ("arrest", "n=12&temperature=0.6..1.4:4&samples=3&steps=1000"),
+    ("sampling", "n=8&samples=12"),
+    ("cascade", "samples=600&n=32"),
 ];
 
 /// A sweep travels to the workers in bundles, and refines its boundaries in a second stage.
