@@ -180,25 +180,28 @@ fn an_embed_obeys_only_its_parent(page: &Page) -> Result<()> {
 
 fn the_wheel_and_keys_are_the_hosts_until_the_figure_is_focused(page: &Page) -> Result<()> {
     let _host = open_notes(page, &(element(INSTANT) + TALL_GAP))?;
-    let turn_wheel = || {
-        let origin = page.element("iframe")?;
-        let turn = json!({ "type": "scroll", "origin": origin, "x": 0, "y": 0, "deltaX": 0, "deltaY": 60 });
+    // WebKit's driver sends the difference from the last turn, so no two are alike.
+    let turn_wheel = |over, pixels: i32| {
+        let origin = page.element(over)?;
+        let turn = json!({ "type": "scroll", "origin": origin, "x": 0, "y": 0, "deltaX": 0, "deltaY": pixels });
         page.act(json!({ "type": "wheel", "id": "wheel", "actions": [turn] }))
     };
     page.in_embed("iframe", || Ok(()))?;
     page.run("addEventListener('keydown', ({ key }) => heard.push(key));")?;
     page.type_keys(key::RIGHT)?;
     page.wait("heard.includes('ArrowRight')")?;
-    turn_wheel()?;
+    turn_wheel("iframe", 60)?;
     page.wait("scrollY >= 30")?;
 
     let zoomed = "document.querySelector('.plot button:not([hidden])')";
     page.in_embed("iframe", || {
         page.check(&format!("!{zoomed}"))?;
-        page.click("canvas")
-    })?;
-    turn_wheel()?;
-    page.in_embed("iframe", || page.wait(zoomed))
+        page.click("canvas")?;
+        // Firefox keeps a run of turns with the page that took the first, until the wheel rests.
+        page.run("await new Promise((resume) => setTimeout(resume, 1600));")?;
+        turn_wheel("canvas", 150)?;
+        page.wait(zoomed)
+    })
 }
 
 fn a_swipe_scrolls_the_host(page: &Page) -> Result<()> {

@@ -32,6 +32,8 @@ fn works_at(page: &Page, address: &str) -> Result<()> {
 
 fn takes_an_edit(page: &Page) -> Result<()> {
     let numbers = page.text("#values")?;
+    // WebKit lets nothing in a frame from another site take the focus before a click.
+    page.click("#field-beta")?;
     page.press("#slider-beta", driver::key::RIGHT)?;
     driver::wait_until("the numbers change", || Ok(page.text("#values")? != numbers))?;
     page.finishes()

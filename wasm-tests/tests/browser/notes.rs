@@ -87,6 +87,8 @@ fn drive_slides(page: &Page, address: &str) -> Result<()> {
              )(document.querySelector('{frame}').getBoundingClientRect())"
         ))?;
     }
+    // WebKit lets nothing in a frame from another site take the focus before a click.
+    page.click(ELEMENT)?;
     page.in_embed(ELEMENT, || page.press("#slider-u", key::RIGHT))?;
     page.in_embed(ELEMENT, || page.wait("document.querySelector('#field-u').value > -1.75"))?;
     page.check("Reveal.getIndices().h === 2")
