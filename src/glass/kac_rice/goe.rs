@@ -13,6 +13,8 @@ use crate::math::linear::{add_scaled, dot, entrywise, norm, scaled};
 use crate::math::quadrature::gauss_legendre;
 
 const NODES: usize = 16;
+/// The radius of the circle of z. Below 1, it lifts the rare low indices out of rounding error.
+const RADIUS: f64 = 0.4;
 
 /// Averages over GOE matrices of one size.
 pub(super) struct Goe {
@@ -67,7 +69,7 @@ impl Goe {
         let (below, above) = (self.side(shift, -1.0, 1.0), self.side(shift, 1.0, 1.0));
         let ratio = libm::exp(below.log_scale - above.log_scale);
         let (integrals, log_factor) = self.integrals(&below, &above, ratio, ratio);
-        // The coefficients of a real polynomial in z, from its values at half the roots of unity.
+        // The coefficients of a real polynomial in z, from its values on half a circle.
         let count = self.size + 1;
         let root = |turns: usize| {
             let (sine, cosine) = libm::sincos(TAU * turns as f64 / count as f64);
@@ -76,14 +78,17 @@ impl Goe {
         let mut coefficients = vec![0.0; count];
         for turns in 0..=count / 2 {
             let copies = if 2 * turns % count == 0 { 1.0 } else { 2.0 };
-            let value = self.generating(&integrals, root(turns)) * (copies / count as f64);
+            let value = self.generating(&integrals, root(turns) * RADIUS) * (copies / count as f64);
             for (index, coefficient) in coefficients.iter_mut().enumerate() {
                 *coefficient += (value * root(turns * index).conj()).re;
             }
         }
         let noise = 1e-13 * coefficients.iter().sum::<f64>();
-        let log = |&value: &f64| log_factor + libm::log(if value > noise { value } else { 0.0 });
-        coefficients.iter().map(log).collect()
+        let log = |(index, &value): (usize, &f64)| {
+            let value = if value > noise { value } else { 0.0 };
+            log_factor + libm::log(value) - index as f64 * libm::log(RADIUS)
+        };
+        coefficients.iter().enumerate().map(log).collect()
     }
 
     /// log E[(t − λ₁)^a Π_{i>1} (λᵢ − t)^b; index one] for `powers` [a, b], to full relative accuracy.
