@@ -1,6 +1,7 @@
 //! What every lab shares: formulas, links, sweeps, exports and the command line.
 
 mod command_line;
+mod corpus;
 mod exports;
 mod expressions;
 mod labs;

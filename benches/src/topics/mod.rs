@@ -5,6 +5,7 @@ mod landscape;
 mod page;
 mod perceptron;
 mod sampling;
+mod scaling;
 mod theory;
 
 use crate::Case;
@@ -17,4 +18,5 @@ pub const TOPICS: &[(&str, &[Case])] = &[
     ("landscape", landscape::CASES),
     ("perceptron", perceptron::CASES),
     ("sampling", sampling::CASES),
+    ("scaling", scaling::CASES),
 ];

@@ -5,6 +5,7 @@
 
 mod access;
 mod embeds;
+mod endurance;
 mod hosts;
 mod labs;
 mod notes;
@@ -36,6 +37,7 @@ fn main() -> Result<ExitCode> {
             ("plots", plots::cases()),
             ("start", start::cases()),
             ("runs", runs::cases()),
+            ("endurance", endurance::cases()),
             ("labs", labs::cases()?),
             ("sharing", sharing::cases()),
             ("access", access::cases()),
