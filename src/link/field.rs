@@ -78,7 +78,9 @@ pub fn fields(lab: &Lab, link: &Link) -> Vec<Field> {
         let text = match (link.get(parameter.name), parameter.name, explicit) {
             (Some(text), ..) => text.into(),
             (None, "xi", Some(_)) => String::new(),
-            (None, "n", Some(h)) => highest_spin(h).max(parameter.numeric.min).to_string(),
+            (None, "n", Some(h)) => {
+                highest_spin(h).max(parameter.numeric.min).min(parameter.numeric.max).to_string()
+            }
             (None, ..) => parameter.default.to_string(),
         };
         let letters = letters(lab, link, parameter.kind, &text);

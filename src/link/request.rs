@@ -248,11 +248,15 @@ fn read_params(lab: &Lab, fields: &[Field]) -> Result<Params, Refusal> {
         };
         params.settings.push((field.parameter.name, setting));
     }
-    if let (Some(h), Some(_)) = (params.hamiltonian(), lab.parameter("n"))
-        && params.optional("n").is_some_and(|n| n < h.variables() as f64)
-    {
-        let needed = h.variables();
-        return Err(Refusal::new("n", format!("h uses x{needed}; make n at least {needed}")));
+    if let (Some(h), Some(n)) = (params.hamiltonian(), lab.parameter("n")) {
+        let (needed, most) = (h.variables(), n.numeric.max);
+        if needed as f64 > most {
+            let message = format!("it uses x{needed}, but this lab takes only x1 to x{most}");
+            return Err(Refusal::new("h", message));
+        }
+        if params.optional("n").is_some_and(|n| n < needed as f64) {
+            return Err(Refusal::new("n", format!("h uses x{needed}; make n at least {needed}")));
+        }
     }
     Ok(params)
 }

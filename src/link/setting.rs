@@ -72,6 +72,9 @@ fn checked(value: f64, numeric: &Numeric) -> Result<f64, String> {
 /// The accepted numbers in words, such as "a whole number from 2 to 400".
 pub fn describe_range(numeric: &Numeric) -> String {
     let (min, max) = (exact(numeric.min), exact(numeric.max));
+    if min == max {
+        return min;
+    }
     let noun = if numeric.integer { "a whole number" } else { "a number" };
     let limits = match (numeric.min > f64::MIN, numeric.above_min) {
         (false, _) => String::new(),

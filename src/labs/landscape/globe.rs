@@ -35,7 +35,7 @@ pub static LANDSCAPE: Lab = Lab {
             .advanced(),
         LONGITUDE,
         LATITUDE,
-        Parameter { meaning: "Spins; a globe has 3", ..N.range(3.0, 64.0).advanced() },
+        Parameter { meaning: "Spins; a globe has 3", ..N.range(3.0, 3.0).advanced() },
         WINDOW,
         STARTS,
         Parameter::NORMALISE,
@@ -100,16 +100,14 @@ impl Job for Survey {
 
 /// Refuses what a globe cannot show.
 fn check(params: &Params) -> Result<(), Refusal> {
-    let (name, degree, spins) = match params.hamiltonian() {
-        Some(h) => ("h", h.degree(), h.variables()),
-        None => ("xi", params.mixture().degree() as usize, 0),
+    let (name, degree) = match params.hamiltonian() {
+        Some(h) => ("h", h.degree()),
+        None => ("xi", params.mixture().degree() as usize),
     };
-    let why = match (params.count("n"), degree) {
-        (3, ..=100) => return Ok(()),
-        (3, _) => "a globe shows degrees up to 100; lab=saddles takes more",
-        _ => "a globe shows 3 spins; lab=saddles takes more",
-    };
-    Err(Refusal::new(if params.count("n") > spins.max(3) { "n" } else { name }, why))
+    if degree > 100 {
+        return Err(Refusal::new(name, "a globe shows degrees up to 100; lab=saddles takes more"));
+    }
+    Ok(())
 }
 
 fn run(params: &Params, run: &mut Run) -> Flow {
