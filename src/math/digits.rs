@@ -53,7 +53,6 @@ impl Measured {
         if !value.is_finite() || (!known && value.fract() == 0.0 && value.abs() < 1e9) {
             return Self { value: exact(value), error: None, exponent: 0 };
         }
-        let decade = |x: f64| libm::floor(libm::log10(x.abs())) as i32;
         let lead = decade(if known { value.abs().max(error) } else { value });
         let finest = lead + 1 - if error.is_nan() { most.min(4) } else { most };
         let shows_error = known && decade(error) >= finest;
@@ -71,4 +70,16 @@ impl Measured {
         };
         Self { value: write(value), error: shows_error.then(|| write(error)), exponent }
     }
+
+    /// Rounds to one digit of a positive `error`, however many digits of `value` that takes.
+    pub fn in_full(value: f64, error: f64) -> Self {
+        let error = rounded(error, 1);
+        let digits = decade(value.abs().max(error)).saturating_sub(decade(error));
+        Self::new(value, error, digits.min(f64::DIGITS as i32) + 1)
+    }
+}
+
+/// The power of ten of the leading digit.
+fn decade(x: f64) -> i32 {
+    libm::floor(libm::log10(x.abs())) as i32
 }

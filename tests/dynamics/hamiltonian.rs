@@ -3,7 +3,8 @@ use sphereglass::math::polynomial::Polynomial;
 use sphereglass::math::random::Key;
 use sphereglass::math::statistics::mean_with_error;
 
-use crate::{assert_near, mixture, polynomial};
+use crate::common::{assert_close, mixture};
+use crate::polynomial;
 
 fn random(terms: &[(u32, f64)], n: usize, sample: u64) -> Hamiltonian {
     Hamiltonian::random(mixture(terms), n, 1, sample).unwrap()
@@ -30,7 +31,7 @@ fn covariance_is_n_xi_of_the_overlap() {
         for (products, other) in products.iter().zip(&others) {
             let overlap = first.iter().zip(other).map(|(x, y)| x * y).sum::<f64>() / N as f64;
             let covariance = mean_with_error(products);
-            assert_near(covariance.value, mixture(terms).value(overlap), 4.0 * covariance.error);
+            assert_close(covariance.value, mixture(terms).value(overlap), 4.0 * covariance.error);
         }
     }
 }
@@ -55,9 +56,9 @@ fn assert_kernel_matches(hamiltonian: &Hamiltonian, layout: Layout, tolerance: f
         let differences: Vec<f64> = (0..point.len()).map(difference).collect();
         let size = differences.iter().fold(exact.eval(&point).abs(), |size, x| size.max(x.abs()));
         let (energy, gradient) = kernel.energy_and_gradient(slot, &point);
-        assert_near(energy, exact.eval(&point), tolerance * size);
+        assert_close(energy, exact.eval(&point), tolerance * size);
         for (&slope, &difference) in gradient.iter().zip(&differences) {
-            assert_near(slope, difference, tolerance * size);
+            assert_close(slope, difference, tolerance * size);
         }
     }
 }
@@ -107,7 +108,7 @@ fn a_weight_deforms_one_landscape() {
     let quartic = mixed.terms().iter().filter(|term| term.indices.len() == 4);
     assert_eq!(quartic.clone().count(), 70);
     for (alone, within) in pure.terms().iter().zip(quartic) {
-        assert_near(within.coefficient, 0.5 * alone.coefficient, 1e-15);
+        assert_close(within.coefficient, 0.5 * alone.coefficient, 1e-15);
     }
 }
 

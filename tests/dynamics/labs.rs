@@ -2,23 +2,11 @@ use sphereglass::engine::{self, Runner};
 use sphereglass::lab::{Demand, Report};
 use sphereglass::link::Request;
 
-use crate::assert_near;
+use crate::common::{assert_close, column, error, value};
 
 #[track_caller]
 fn run(link: &str) -> Report {
     engine::run(link).unwrap()
-}
-
-fn value(report: &Report, name: &str) -> f64 {
-    report.find_value(name).unwrap().number()
-}
-
-fn error(report: &Report, name: &str) -> f64 {
-    report.find_error(name).unwrap().number()
-}
-
-fn column(report: &Report, table: &str, name: &str) -> Vec<f64> {
-    report.find_table(table).unwrap().column(name).unwrap().numbers()
 }
 
 /// A quartic at N = 3 whose Gibbs energies are known by quadrature.
@@ -30,7 +18,7 @@ fn the_default_step_gives_the_gibbs_energy_of_a_typed_hamiltonian() {
     for (beta, exact) in [(0.3, -0.2242196), (0.6, -0.3535949)] {
         let report = run(&format!("lab=langevin&{QUARTIC}&beta={beta}&steps=200000&histories=64"));
         assert!(error(&report, "energy") < 0.003);
-        assert_near(value(&report, "energy"), exact, 4.0 * error(&report, "energy") + 0.003);
+        assert_close(value(&report, "energy"), exact, 4.0 * error(&report, "energy") + 0.003);
     }
 }
 
@@ -38,7 +26,7 @@ fn the_default_step_gives_the_gibbs_energy_of_a_typed_hamiltonian() {
 fn a_mixture_reaches_its_equilibrium_energy() {
     let report =
         run("lab=langevin&xi=0.5x^4+0.5x^6&n=12&beta=0.3&steps=4000&samples=200&theory=off");
-    assert_near(value(&report, "energy"), -0.29649, 0.025);
+    assert_close(value(&report, "energy"), -0.29649, 0.025);
 }
 
 #[test]
@@ -46,12 +34,12 @@ fn a_large_system_follows_the_theory() {
     let report = run(
         "lab=langevin&xi=x^3&n=128&beta=2&dt=0.002&steps=500&samples=8&histories=4&waits=0;0.3",
     );
-    assert_near(value(&report, "energy"), -1.1059443, 0.05);
+    assert_close(value(&report, "energy"), -1.1059443, 0.05);
     for (table, name) in [("energy", "median"), ("overlap", "mean")] {
         let theory = column(&report, table, "theory");
         assert!(theory.len() > 50);
         for (simulated, theory) in column(&report, table, name).into_iter().zip(theory) {
-            assert_near(simulated, theory, 0.06);
+            assert_close(simulated, theory, 0.06);
         }
     }
 }
@@ -66,7 +54,7 @@ fn the_median_of_two_trajectories_is_their_mean() {
 fn the_theory_alone_serves_any_size() {
     let report =
         run("lab=langevin&xi=0.9x^4+0.1x^12&n=60&beta=1.5&dt=0.005&steps=1000&theory=only");
-    assert_near(value(&report, "theory_energy"), -1.2691899, error(&report, "theory_energy"));
+    assert_close(value(&report, "theory_energy"), -1.2691899, error(&report, "theory_energy"));
     assert_eq!(column(&report, "energy", "t").last(), Some(&5.0));
     assert!(value(&report, "energy").is_nan());
 }
@@ -76,13 +64,13 @@ fn the_effective_temperature_is_the_bath_s_above_t_d_and_nears_its_limit_below()
     let at = |beta, steps| {
         run(&format!("lab=langevin&xi=x^3&beta={beta}&dt=0.01&steps={steps}&theory=only"))
     };
-    assert_near(value(&at(0.5, 5000), "t_effective"), 2.0, 1e-3);
+    assert_close(value(&at(0.5, 5000), "t_effective"), 2.0, 1e-3);
     // The plateau at β = 2 solves 24 q (1 − q)² = 1, and T_eff = T q/(1 − q).
     let q =
         sphereglass::math::roots::root(&mut |q| 24.0 * q * (1.0 - q) * (1.0 - q) - 1.0, 0.5, 1.0)
             .unwrap();
     let (early, late, limit) = (at(2.0, 500), at(2.0, 10_000), 0.5 * q / (1.0 - q));
-    assert_near(value(&late, "t_effective_limit"), limit, 1e-12);
+    assert_close(value(&late, "t_effective_limit"), limit, 1e-12);
     let [early, late] = [early, late].map(|report| value(&report, "t_effective") - limit);
     assert!(0.0 < late && late < 0.5 * early, "{early} {late}");
 }
@@ -92,7 +80,7 @@ fn a_start_in_a_deep_well_stays_there() {
     let report = run("lab=langevin&n=20&beta=12&start=minimum&samples=4&waits=0&steps=4000");
     let energies = column(&report, "energy", "mean");
     // Each of the N − 1 modes of the well takes T/2.
-    assert_near(value(&report, "energy") - energies[0], 0.95 / 24.0, 0.01);
+    assert_close(value(&report, "energy") - energies[0], 0.95 / 24.0, 0.01);
     assert!(column(&report, "overlap", "mean").iter().all(|&overlap| overlap > 0.85));
 }
 
@@ -106,7 +94,7 @@ fn gradient_descent_never_climbs() {
 #[test]
 fn a_hamiltonian_that_is_constant_on_the_sphere_leaves_a_descent_at_rest() {
     let report = run("lab=langevin&h=x1^2+x2^2+x3^2&beta=inf&steps=200&waits=0");
-    assert_near(value(&report, "energy"), 1.0, 1e-6);
+    assert_close(value(&report, "energy"), 1.0, 1e-6);
     assert!(column(&report, "overlap", "mean").iter().all(|&overlap| overlap > 0.9999));
 }
 
@@ -118,7 +106,7 @@ fn an_unnormalised_mixture_only_changes_the_units() {
         let scaled = run(&format!("lab=langevin&n=8&steps=500&xi=4x^3&normalise=off&{scaled}"));
         let plain = run(&format!("lab=langevin&n=8&steps=500&xi=x^3&{plain}"));
         for name in ["energy", "theory_energy", "equilibrium", "t_effective"] {
-            assert_near(value(&scaled, name), 2.0 * value(&plain, name), 1e-9);
+            assert_close(value(&scaled, name), 2.0 * value(&plain, name), 1e-9);
         }
     }
 }
@@ -190,11 +178,11 @@ fn what_cannot_be_run_is_refused_by_name() {
 fn escape_medians_match_an_independent_simulation() {
     let report = run("lab=escape&n=8&beta=1.5;2&dt=0.01&steps=30000&samples=1000");
     let medians = column(&report, "times", "median");
-    assert_near(medians[0], 12.565, 3.1);
-    assert_near(medians[1], 36.775, 14.0);
+    assert_close(medians[0], 12.565, 3.1);
+    assert_close(medians[1], 36.775, 14.0);
     let [slope, low, high] =
         ["slope", "low", "high"].map(|name| column(&report, "slopes", name)[0]);
-    assert_near(slope, 2.0 * libm::log(medians[1] / medians[0]), 1e-12);
+    assert_close(slope, 2.0 * libm::log(medians[1] / medians[0]), 1e-12);
     assert!(low < slope && slope < high && high - low < 1.0);
 }
 
@@ -207,7 +195,7 @@ fn free_diffusion_on_the_circle_escapes_at_the_exact_median() {
         let [median, error] =
             ["median", "median_error"].map(|name| column(&report, table, name)[0]);
         assert!(error < 0.03 * median);
-        assert_near(median, 0.7575 * edge * edge, 4.0 * error);
+        assert_close(median, 0.7575 * edge * edge, 4.0 * error);
     }
 }
 
@@ -229,14 +217,14 @@ fn a_censored_median_is_only_a_bound() {
 #[test]
 fn a_quench_equilibrates_above_t_d_only() {
     let report = run("lab=arrest&xi=x^3&n=64&temperature=0.6;1.5;2&dt=0.005&steps=8000&samples=3");
-    assert_near(value(&report, "t_d"), 0.75f64.sqrt(), 1e-8);
+    assert_close(value(&report, "t_d"), 0.75f64.sqrt(), 1e-8);
     let [energy, equilibrium, theory, time, aging] =
         ["energy", "equilibrium", "theory", "theory_time", "aging"]
             .map(|name| column(&report, "plateau", name));
     for (row, exact) in [(1, -1.0 / 1.5), (2, -0.5)] {
-        assert_near(energy[row], exact, 0.06);
-        assert_near(equilibrium[row], exact, 1e-10);
-        assert_near(theory[row], exact, 1e-4);
+        assert_close(energy[row], exact, 0.06);
+        assert_close(equilibrium[row], exact, 1e-10);
+        assert_close(theory[row], exact, 1e-4);
     }
     assert!(time[0].is_nan() && time[1] > time[2] && aging[1].is_nan());
     assert!(equilibrium[0] < aging[0] && aging[0] < theory[0] && energy[0] > equilibrium[0]);

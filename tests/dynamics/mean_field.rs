@@ -2,12 +2,12 @@ use sphereglass::glass::mean_field::{Aging, MeanField};
 use sphereglass::math::grid::logarithmic;
 use sphereglass::math::quadrature::{Estimate, integrate};
 
-use crate::{assert_near, mixture};
+use crate::common::{assert_close, mixture};
 
 #[track_caller]
 fn assert_covers(got: Estimate, want: f64) {
     assert!(got.error < 1e-4, "the error {} is too large", got.error);
-    assert_near(got.value, want, got.error);
+    assert_close(got.value, want, got.error);
 }
 
 #[test]
@@ -76,8 +76,8 @@ fn stated_errors_cover_a_finer_solution() {
             assert_covers(theory.energy(t), finer.energy(t).value);
             for s in [0.0, 0.05 * t, 0.4 * t, 0.9 * t] {
                 let (coarse, fine) = (theory.two_time(t, s), finer.two_time(t, s));
-                assert_near(coarse.0.value, fine.0.value, coarse.0.error.min(1e-4));
-                assert_near(coarse.1.value, fine.1.value, coarse.1.error);
+                assert_close(coarse.0.value, fine.0.value, coarse.0.error.min(1e-4));
+                assert_close(coarse.1.value, fine.1.value, coarse.1.error);
             }
         }
     }
@@ -100,13 +100,13 @@ fn above_t_d_the_fluctuation_dissipation_relation_is_approached() {
 fn a_pure_model_ages_towards_the_marginal_states() {
     let xi = mixture(&[(3, 1.0)]);
     let frozen = Aging::of_pure(&xi, f64::INFINITY).unwrap();
-    assert_near(frozen.energy, -(8.0f64 / 3.0).sqrt(), 1e-14);
+    assert_close(frozen.energy, -(8.0f64 / 3.0).sqrt(), 1e-14);
 
     let beta_d = 2.0 / 3f64.sqrt();
     assert_eq!(Aging::of_pure(&xi, 0.999 * beta_d), None);
     let critical = Aging::of_pure(&xi, beta_d * (1.0 + 1e-9)).unwrap();
-    assert_near(critical.energy, -beta_d, 1e-7);
-    assert_near(critical.effective_beta, beta_d, 1e-7);
+    assert_close(critical.energy, -beta_d, 1e-7);
+    assert_close(critical.effective_beta, beta_d, 1e-7);
 
     // The excess energy decays about as t^(−2/3).
     let limit = Aging::of_pure(&xi, 4.0).unwrap().energy;

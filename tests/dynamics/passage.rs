@@ -1,7 +1,7 @@
 use sphereglass::glass::dynamics::{Arrhenius, PassageTimes};
 use sphereglass::math::random::Key;
 
-use crate::assert_near;
+use crate::common::assert_close;
 
 const NEVER: f64 = f64::INFINITY;
 
@@ -19,7 +19,7 @@ fn a_median_needs_fewer_than_forty_percent_censored() {
 #[test]
 fn censored_medians_stay_out_of_the_fit() {
     let times = [1.0, libm::exp(2.0), NEVER].map(|time| PassageTimes::new(&[time; 3]));
-    assert_near(Arrhenius::fit(&[1.0, 2.0, 3.0], &times).unwrap().slope, 2.0, 1e-14);
+    assert_close(Arrhenius::fit(&[1.0, 2.0, 3.0], &times).unwrap().slope, 2.0, 1e-14);
     assert_eq!(Arrhenius::fit(&[2.0, 3.0], &times[1..]), None);
 }
 

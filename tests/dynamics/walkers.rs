@@ -6,7 +6,8 @@ use sphereglass::math::polynomial::Polynomial;
 use sphereglass::math::random::Key;
 use sphereglass::math::statistics::{mean, mean_with_error};
 
-use crate::{assert_near, mixture, polynomial};
+use crate::common::{assert_close, mixture};
+use crate::polynomial;
 
 fn four_copies(hamiltonian: &Hamiltonian) -> Kernel {
     let mut kernel = hamiltonian.empty_kernel(Layout::Replicas);
@@ -44,14 +45,14 @@ fn the_noise_is_gaussian_and_uncorrelated() {
     for level in [-4.0, -3.0, -2.0, -1.0, -0.3, 0.0, 0.5, 1.5, 2.5, 3.5] {
         let share = noise.iter().filter(|&&x| x < level).count() as f64 / noise.len() as f64;
         let exact = 0.5 * libm::erfc(-level / 2f64.sqrt());
-        assert_near(share, exact, 4.0 * deviation * (exact * (1.0 - exact)).sqrt());
+        assert_close(share, exact, 4.0 * deviation * (exact * (1.0 - exact)).sqrt());
     }
     for lag in [1, 2, 3, 4, 8, N] {
         let pairs = || noise.iter().zip(&noise[lag..]);
         let products: Vec<f64> = pairs().map(|(x, y)| x * y).collect();
         let squares: Vec<f64> = pairs().map(|(x, y)| (x * x - 1.0) * (y * y - 1.0)).collect();
-        assert_near(mean(&products), 0.0, 4.0 * deviation);
-        assert_near(mean(&squares), 0.0, 8.0 * deviation);
+        assert_close(mean(&products), 0.0, 4.0 * deviation);
+        assert_close(mean(&squares), 0.0, 8.0 * deviation);
     }
 }
 
@@ -73,7 +74,7 @@ fn without_a_force_the_overlap_decays_at_the_rate_n_minus_one_over_n() {
             }
             let overlap = mean_with_error(&overlaps);
             let exact = libm::exp(-0.8 * (n - 1) as f64 / n as f64);
-            assert_near(overlap.value, exact, 4.0 * overlap.error);
+            assert_close(overlap.value, exact, 4.0 * overlap.error);
         }
     }
 }
@@ -110,7 +111,7 @@ fn at_n_3_the_energies_follow_the_gibbs_law() {
     }
     assert!(gibbs.iter().filter(|&&weight| weight > 0.02 * total).count() >= 4);
     for (share, weight) in shares.into_iter().zip(gibbs) {
-        assert_near(share, weight / total, 0.008);
+        assert_close(share, weight / total, 0.008);
     }
 }
 
@@ -138,7 +139,7 @@ fn gradient_descent_follows_the_exact_flow_in_a_field() {
     let kernel = Hamiltonian::explicit(polynomial(&[(-2.0, &[0])]), 4).unwrap().kernel();
     let mut walker = Walker::at(&kernel, &[0.0, 2.0, 0.0, 0.0], Key::new(1, "unused").stream());
     walker.advance(&kernel, Step { beta: f64::INFINITY, dt: 0.001 }, 1000);
-    assert_near(walker.coordinates(&kernel)[0], 2.0 * libm::tanh(1.0), 1e-3);
+    assert_close(walker.coordinates(&kernel)[0], 2.0 * libm::tanh(1.0), 1e-3);
 }
 
 #[test]
@@ -146,11 +147,11 @@ fn descents_find_the_ground_state_and_the_curvature_of_a_quadratic_form() {
     let form = polynomial(&[(-3.0, &[0, 0]), (-2.0, &[1, 1]), (4.0, &[2, 2])]);
     let kernel = Hamiltonian::explicit(form, 5).unwrap().kernel();
     let stiffness = surveyed(&kernel);
-    assert_near(stiffness, 2.0 * (4.0 + 3.0), 0.1);
+    assert_close(stiffness, 2.0 * (4.0 + 3.0), 0.1);
     let mut search = DeepMinimum::new(&kernel, Stiffness(stiffness), Key::new(1, "descents"));
     while !search.advance(&kernel) {}
-    assert_near(search.energy, -3.0, 1e-5);
-    assert_near(search.point[0].abs(), 5f64.sqrt(), 1e-4);
+    assert_close(search.energy, -3.0, 1e-5);
+    assert_close(search.point[0].abs(), 5f64.sqrt(), 1e-4);
 }
 
 #[test]

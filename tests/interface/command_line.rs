@@ -5,7 +5,7 @@ use std::process::{Command, Output, Stdio};
 use sphereglass::engine::shard::Part;
 use sphereglass::math::random::Key;
 
-use crate::cases;
+use crate::common::case_count;
 
 fn call(arguments: &[&str], input: &str) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_sphereglass"));
@@ -120,7 +120,7 @@ fn merge_names_the_part_at_fault() {
 fn no_damaged_part_is_read() {
     let text = part("lab=statics&beta=1..2:9", "1/2");
     let body = text.find('\n').unwrap() + 1;
-    for case in 0..cases(500, 50_000) {
+    for case in 0..case_count(500, 50_000) {
         let mut stream = Key::new(case, "damage").stream();
         let (mut bytes, place) =
             (text.clone().into_bytes(), body + stream.index(text.len() - body - 4));

@@ -1,7 +1,8 @@
 use sphereglass::math::expression::Expression;
 use sphereglass::math::random::{Key, Stream};
 
-use crate::{cases, jumble, pick};
+use crate::common::case_count;
+use crate::{jumble, pick};
 
 fn value(text: &str, x: f64) -> f64 {
     Expression::parse(text).unwrap_or_else(|why| panic!("{text}: {why}")).eval(x)
@@ -127,7 +128,7 @@ fn random_formula(stream: &mut Stream, x: f64, depth: u32) -> (String, f64) {
 
 #[test]
 fn evaluation_and_expansion_agree_with_arithmetic() {
-    for case in 0..cases(300, 20_000) {
+    for case in 0..case_count(300, 20_000) {
         let mut stream = Key::new(case, "formulas").stream();
         let x = stream.between(-1.0, 1.0);
         let (text, expected) = random_formula(&mut stream, x, 3);
@@ -152,7 +153,7 @@ fn any_text_is_read_or_refused() {
             .chain([" "])
             .collect();
     let mut read = 0;
-    for case in 0..cases(30_000, 2_000_000) {
+    for case in 0..case_count(30_000, 2_000_000) {
         match Expression::parse(&jumble(&mut Key::new(case, "fuzz").stream(), &pieces, 9)) {
             Ok(formula) => {
                 read += 1;

@@ -10,7 +10,8 @@ use sphereglass::link::{Link, Request};
 use sphereglass::math::digits::{exact, short};
 use sphereglass::math::random::{Key, Stream};
 
-use crate::{cases, pick};
+use crate::common::case_count;
+use crate::pick;
 
 #[test]
 fn declarations_are_sound() {
@@ -160,7 +161,7 @@ fn random_valid_links_are_answered_or_refused() {
         |lab: &&Lab| std::env::var("SPHEREGLASS_LAB").ok().is_none_or(|name| name == lab.name);
     for lab in labs::all().filter(chosen) {
         let mut answered = 0;
-        for case in 0..cases(16, 500) {
+        for case in 0..case_count(16, 500) {
             let link = random_link(lab, &mut Key::new(case, lab.name).stream()).query();
             let outcome = catch_unwind(|| {
                 match Request::parse(&link)

@@ -2,7 +2,8 @@ use sphereglass::lab::Value;
 use sphereglass::link::{Link, MAX_BYTES, Request};
 use sphereglass::math::random::Key;
 
-use crate::{cases, jumble};
+use crate::common::case_count;
+use crate::jumble;
 
 fn request(text: &str) -> Request {
     Request::parse(text).unwrap_or_else(|refusal| panic!("{text}: {refusal}"))
@@ -150,7 +151,7 @@ fn any_link_is_refused_or_written_back_with_its_meaning() {
             .chain([" "])
             .collect();
     let mut read = 0;
-    for case in 0..cases(30_000, 2_000_000) {
+    for case in 0..case_count(30_000, 2_000_000) {
         let mut stream = Key::new(case, "fuzz").stream();
         let text = format!(
             "lab=langevin{}{}",

@@ -1,6 +1,8 @@
 //! What every lab shares: formulas, links, sweeps, exports and the command line.
 
 mod command_line;
+#[path = "../common/mod.rs"]
+mod common;
 mod corpus;
 mod exports;
 mod expressions;
@@ -14,11 +16,6 @@ use sphereglass::export::Json;
 use sphereglass::lab::Report;
 use sphereglass::link::Request;
 use sphereglass::math::random::Stream;
-
-/// How many cases a property test runs: `quick`, or `thorough` with `SPHEREGLASS_THOROUGH=1`.
-fn cases(quick: u64, thorough: u64) -> u64 {
-    if std::env::var_os("SPHEREGLASS_THOROUGH").is_some() { thorough } else { quick }
-}
 
 fn pick<'a, T>(stream: &mut Stream, items: &'a [T]) -> &'a T {
     &items[stream.index(items.len())]

@@ -94,6 +94,22 @@ fn numbers_are_shown_to_the_digits_that_they_have() {
 }
 
 #[test]
+fn a_number_in_full_lies_within_the_error_beside_it() {
+    let full = Measured::in_full(-1.794_085_028_179_25, 1.2e-12);
+    assert_eq!((&*full.value, full.error.as_deref()), ("-1.794085028179", Some("0.000000000001")));
+    let mut stream = Key::new(1, "test").stream();
+    for _ in 0..2000 {
+        let value = stream.normal() * libm::exp10(stream.between(-20.0, 12.0));
+        let error = value.abs() * libm::exp10(stream.between(-14.0, -1.0));
+        let full = Measured::in_full(value, error);
+        let read = |text: &str| format!("{text}e{}", full.exponent).parse::<f64>().unwrap();
+        let stated = read(full.error.as_deref().unwrap());
+        assert!((read(&full.value) - value).abs() <= stated, "{value} ± {error}: {full:?}");
+        assert!((0.6..1.4).contains(&(stated / error)), "{value} ± {error}: {full:?}");
+    }
+}
+
+#[test]
 fn numbers_are_read_as_std_reads_them() {
     let check = |text: &str| {
         let expected = text.parse::<f64>().ok().map(f64::to_bits);

@@ -6,7 +6,8 @@ use sphereglass::math::polynomial::{Monomial, Polynomial};
 use sphereglass::math::random::Key;
 use sphereglass::math::statistics::mean_with_error;
 
-use crate::{QUARTICS, assert_near, cases, mixture, random, typed};
+use crate::common::{case_count, mixture};
+use crate::{QUARTICS, assert_near, random, typed};
 
 const PURE: &[(u32, f64)] = &[(4, 1.0)];
 
@@ -96,7 +97,7 @@ fn random_lists_are_complete_and_their_means_follow_kac_rice() {
     ]);
     for (terms, n) in families {
         let lists: Vec<Census> =
-            (0..cases(30, 100)).map(|k| census(&random(terms, n, k))).collect();
+            (0..case_count(30, 100)).map(|k| census(&random(terms, n, k))).collect();
         assert!(
             lists
                 .iter()
@@ -116,7 +117,7 @@ fn random_lists_are_complete_and_their_means_follow_kac_rice() {
 
 #[test]
 fn two_searches_of_one_landscape_agree() {
-    for sample in 0..cases(12, 600) {
+    for sample in 0..case_count(12, 600) {
         let hamiltonian = random(PURE, 7, sample);
         let (found, other) = (census(&hamiltonian), census(&reversed(&hamiltonian)));
         assert_eq!(found.count_by_index(), other.count_by_index());
@@ -126,7 +127,7 @@ fn two_searches_of_one_landscape_agree() {
 
 #[test]
 fn the_cut_separates_the_ground_states_and_has_nothing_to_spare() {
-    for sample in 0..cases(10, 100) {
+    for sample in 0..case_count(10, 100) {
         let found = census(&random(PURE, 6, sample));
         let gate = found.points[found.gate().unwrap()].energy;
         for level in [gate, gate + 2.0, f64::INFINITY] {

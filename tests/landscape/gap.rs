@@ -6,7 +6,8 @@ use sphereglass::glass::surface::Chart;
 use sphereglass::math::linear::dot;
 use sphereglass::math::random::Key;
 
-use crate::{QUARTICS, assert_near, cases, random, typed};
+use crate::common::case_count;
+use crate::{QUARTICS, assert_near, random, typed};
 
 fn mode(hamiltonian: &Hamiltonian, beta: f64, sector: Sector, tolerance: f64) -> Mode {
     Solver::new(Field::new(hamiltonian), beta, sector, tolerance).unwrap().finish()
@@ -50,7 +51,7 @@ fn stated_errors_cover_a_finer_solution() {
     let families =
         [(&[(4, 1.0)][..], 3, 5.0), (&[(3, 1.0), (6, 1.0)], 3, 3.0), (&[(3, 1.0)], 4, 1.5)];
     for (terms, n, beta) in families {
-        for sample in 0..cases(2, 30) {
+        for sample in 0..case_count(2, 30) {
             let hamiltonian = random(terms, n, sample);
             let [coarse, fine] =
                 [1e-3, 1e-9].map(|goal| mode(&hamiltonian, beta, Sector::Whole, goal).rate);
@@ -62,7 +63,7 @@ fn stated_errors_cover_a_finer_solution() {
 
 #[test]
 fn the_parity_sectors_make_up_the_whole() {
-    for sample in 0..cases(3, 40) {
+    for sample in 0..case_count(3, 40) {
         let hamiltonian = random(&[(4, 0.5), (10, 0.5)], 3, sample);
         let [odd, even, whole] =
             [Sector::Odd, Sector::Even, Sector::Whole].map(|s| rate(&hamiltonian, 3.0, s));
@@ -107,7 +108,7 @@ fn the_chain_of_a_hypercube() {
 
 #[test]
 fn test_functions_stay_above_the_gap() {
-    for (sample, beta) in (0..cases(4, 40)).zip([0.0, 1.0, 4.0, 8.0].into_iter().cycle()) {
+    for (sample, beta) in (0..case_count(4, 40)).zip([0.0, 1.0, 4.0, 8.0].into_iter().cycle()) {
         let hamiltonian = random(&[(6, 1.0)], 3, sample);
         let (found, gap) = (census(&hamiltonian), rate(&hamiltonian, beta, Sector::Odd));
         let (ground, gate) = (&found.points[0], found.points[found.gate().unwrap()].energy);
@@ -132,7 +133,7 @@ fn the_quotient_of_a_small_cap() {
 /// so does any other odd observable, which needs nothing from the solver but γ.
 #[test]
 fn simulated_relaxation_has_the_rate_of_the_gap() {
-    let (hamiltonian, beta, walkers) = (typed(QUARTICS[0]), 1.5, cases(4000, 100_000));
+    let (hamiltonian, beta, walkers) = (typed(QUARTICS[0]), 1.5, case_count(4000, 100_000));
     let slowest = mode(&hamiltonian, beta, Sector::Odd, 1e-9);
     let eigenfunction = slowest.chart(3, beta, &Chart::of_field(&Field::new(&hamiltonian), 96));
     let (kernel, start) =

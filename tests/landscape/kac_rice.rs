@@ -1,7 +1,8 @@
 use sphereglass::glass::critical::ALL_ENERGIES;
 use sphereglass::glass::kac_rice::{ACCURACY, KacRice, Sum, rough_count};
 
-use crate::{assert_near, cases, mixture};
+use crate::assert_near;
+use crate::common::{case_count, mixture};
 
 #[test]
 fn closed_forms_on_the_circle_and_the_sphere() {
@@ -16,7 +17,7 @@ fn closed_forms_on_the_circle_and_the_sphere() {
 
 #[test]
 fn a_quadratic_form_has_one_pair_of_each_index() {
-    for n in [2, 7, cases(24, 64) as usize] {
+    for n in [2, 7, case_count(24, 64) as usize] {
         let expected = KacRice::new(&mixture(&[(2, 1.0)]), n);
         expected.by_index().iter().for_each(|&count| assert_near(count, 2.0, ACCURACY));
     }
@@ -45,7 +46,7 @@ fn counts_and_weights_match_an_independent_solver() {
 fn the_two_routes_to_index_one_agree_and_windows_add_up() {
     let nearly_pure = [(4, 1.0), (6, 1e-9)];
     for terms in [&[(5, 1.0)][..], &[(2, 0.9), (30, 0.1)], &nearly_pure, &[(200, 1.0)]] {
-        for n in [2, 5, cases(16, 64) as usize] {
+        for n in [2, 5, case_count(16, 64) as usize] {
             let expected = KacRice::new(&mixture(terms), n);
             let count = |window| libm::exp(expected.log_expected(Sum::Count, 0.0, window));
             let windows = [[f64::NEG_INFINITY, -1.2], [-1.2, -0.4], [-0.4, f64::INFINITY]];

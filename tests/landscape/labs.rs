@@ -4,11 +4,8 @@ use sphereglass::lab::{Demand, Report, Value};
 use sphereglass::labs;
 use sphereglass::link::Request;
 
+use crate::common::value;
 use crate::{QUARTICS, assert_near};
-
-fn number(report: &Report, name: &str) -> f64 {
-    report.find_value(name).unwrap_or_else(|| panic!("no {name}")).number()
-}
 
 fn says(report: &Report, words: &str) -> bool {
     report.notes.iter().any(|note| note.contains(words))
@@ -36,9 +33,9 @@ fn the_three_labs_see_one_landscape() {
         .map(|lab| run(&format!("lab={lab}&xi=x^6&n=3&seed=5&beta=2")).unwrap());
     assert_eq!(globe.values, saddles.values);
     assert_eq!(globe.tables[0].column("x1"), saddles.tables[0].column("x1"));
-    let barrier = number(&globe, "gate_height") - number(&globe, "min_h");
-    assert_near(number(&gap, "antipodal_barrier"), barrier, 1e-12);
-    assert_eq!(number(&gap, "gap"), number(&gap, "gap_odd").min(number(&gap, "gap_even")));
+    let barrier = value(&globe, "gate_height") - value(&globe, "min_h");
+    assert_near(value(&gap, "antipodal_barrier"), barrier, 1e-12);
+    assert_eq!(value(&gap, "gap"), value(&gap, "gap_odd").min(value(&gap, "gap_even")));
 }
 
 #[test]
@@ -50,7 +47,7 @@ fn degenerate_hamiltonians_say_so_and_still_draw() {
             assert_eq!(report.find_value("complete"), Some(&Value::Bool(false)));
         }
     }
-    assert_near(number(&run("lab=gap&h=7").unwrap(), "gap"), 2.0 / 3.0, 1e-9);
+    assert_near(value(&run("lab=gap&h=7").unwrap(), "gap"), 2.0 / 3.0, 1e-9);
 }
 
 #[test]
@@ -77,8 +74,8 @@ fn parameters_work_at_the_ends_of_their_ranges() {
         whole("landscape", query);
     }
     let frozen = whole("gap", &format!("h={}&beta=1000", QUARTICS[0]));
-    assert!(number(&frozen, "gap").is_nan() && says(&frozen, "out of reach"));
-    assert_near(number(&frozen, "log_eyring_kramers"), -1518.85, 0.01);
+    assert!(value(&frozen, "gap").is_nan() && says(&frozen, "out of reach"));
+    assert_near(value(&frozen, "log_eyring_kramers"), -1518.85, 0.01);
 }
 
 #[test]
@@ -86,7 +83,7 @@ fn a_capped_list_is_flagged() {
     let report = whole("saddles", "n=7&samples=2&starts=30");
     assert_eq!(report.find_value("complete"), Some(&Value::Bool(false)));
     assert!(report.doubts.len() == 1 && says(&report, "Raise starts"));
-    assert!(number(&run("lab=gap&n=7&starts=30").unwrap(), "eyring_kramers").is_nan());
+    assert!(value(&run("lab=gap&n=7&starts=30").unwrap(), "eyring_kramers").is_nan());
 }
 
 #[test]
@@ -97,7 +94,7 @@ fn typed_units_scale_energies_and_weights() {
     for (name, factor) in
         [("min_h", 2.0), ("weight", 0.5), ("expected_weight", 0.5), ("count", 1.0)]
     {
-        assert_near(number(&doubled, name), factor * number(&plain, name), 1e-9);
+        assert_near(value(&doubled, name), factor * value(&plain, name), 1e-9);
     }
 }
 

@@ -1,5 +1,7 @@
 //! Critical points, Kac–Rice expectations and the spectral gap at small N.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod critical;
 mod gap;
 mod kac_rice;
@@ -8,8 +10,9 @@ mod linear;
 mod surface;
 
 use sphereglass::glass::hamiltonian::Hamiltonian;
-use sphereglass::glass::mixture::Mixture;
 use sphereglass::math::expression::Expression;
+
+use crate::common::mixture;
 
 /// Quartics at N = 3, 3 and 4, whose critical points and gaps an independent solver has found.
 const QUARTICS: [&str; 3] = [
@@ -20,10 +23,6 @@ const QUARTICS: [&str; 3] = [
     "-0.2x1^4-0.14x2^4-0.34x1^2*x2^2-0.19x3^4-0.13x4^4-0.32x3^2*x4^2+0.05x1^2*x3^2\
      +0.05x1*x2*x3*x4+0.02x1*x3^3+0.03x2^3*x4",
 ];
-
-fn mixture(terms: &[(u32, f64)]) -> Mixture {
-    Mixture::new(terms).unwrap()
-}
 
 fn random(terms: &[(u32, f64)], n: usize, sample: u64) -> Hamiltonian {
     Hamiltonian::random(mixture(terms), n, 7, sample).unwrap()
@@ -44,9 +43,4 @@ fn assert_near(got: f64, expected: f64, share: f64) {
         (got - expected).abs() <= share * expected.abs(),
         "{got} is not {expected} to {share:e}"
     );
-}
-
-/// `quick` cases, or `thorough` ones under `SPHEREGLASS_THOROUGH=1`.
-fn cases(quick: u64, thorough: u64) -> u64 {
-    if std::env::var_os("SPHEREGLASS_THOROUGH").is_some() { thorough } else { quick }
 }

@@ -2,7 +2,8 @@
 
 use sphereglass::perceptron::capacity::Margin;
 
-use crate::{assert_close, solve};
+use crate::common::assert_close;
+use crate::solve;
 
 #[test]
 fn thresholds_match_an_independent_solver() {

@@ -8,7 +8,8 @@ use sphereglass::math::quadrature::integrate;
 use sphereglass::math::random::Key;
 use sphereglass::math::statistics::mean_with_error;
 
-use crate::{assert_close, law, model};
+use crate::common::assert_close;
+use crate::{law, model};
 
 /// Wide and narrow gaps, coinciding atoms, tiny weights, and overlaps at both ends.
 fn awkward_trials() -> Vec<OverlapLaw> {

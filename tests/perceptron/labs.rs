@@ -5,14 +5,10 @@ use sphereglass::figure::{Gesture, Grip};
 use sphereglass::lab::{Demand, Report, Value};
 use sphereglass::link::Request;
 
-use crate::assert_close;
+use crate::common::{assert_close, value};
 
 fn run(query: &str) -> Report {
     engine::run(&format!("lab=perceptron&{query}")).unwrap()
-}
-
-fn number(report: &Report, name: &str) -> f64 {
-    report.find_value(name).unwrap().number()
 }
 
 fn with_figure(query: &str, figure: &str) -> Report {
@@ -27,7 +23,7 @@ fn the_ladder_ends_at_the_pressure() {
     let report = run("phi=cos(3x)&alpha=2&beta=4&rsb=4");
     let column = |name: &str| report.find_table("ladder").unwrap().column(name).unwrap().numbers();
     assert_eq!(column("rsb"), [0.0, 1.0, 2.0, 3.0, 4.0]);
-    let [symmetric, broken] = ["pressure_rs", "pressure"].map(|name| number(&report, name));
+    let [symmetric, broken] = ["pressure_rs", "pressure"].map(|name| value(&report, name));
     assert_eq!(column("pressure"), [symmetric, broken, broken, broken, broken]);
     assert!(report.notes.is_empty());
 }
@@ -35,7 +31,7 @@ fn the_ladder_ends_at_the_pressure() {
 #[test]
 fn a_typed_trial_is_evaluated_or_refused() {
     let report = run("phi=tanh(x)&alpha=2&beta=2&trial=0.6:0.7;0.2:0.3");
-    assert_close(number(&report, "trial_value"), 0.992_529_232_99, 1e-9);
+    assert_close(value(&report, "trial_value"), 0.992_529_232_99, 1e-9);
     for trial in ["0.5:0.2;0.7:0.2", "1:1", "-0.1:1", "0.9999999999999:1"] {
         let refusal = engine::run(&format!("lab=perceptron&rsb=0&trial={trial}")).err().unwrap();
         assert_eq!(refusal.parameter, "trial");
@@ -89,5 +85,5 @@ fn starting_from_the_minimiser_gives_its_value() {
     let query = "phi=-max(0,-1-x)^2&alpha=14&beta=100&rsb=3";
     let trial = with_figure(query, "trial").actions[0].edits[0].1.clone();
     let report = run(&format!("{query}&trial={trial}"));
-    assert_close(number(&report, "trial_value"), number(&report, "pressure"), 1e-8);
+    assert_close(value(&report, "trial_value"), value(&report, "pressure"), 1e-8);
 }

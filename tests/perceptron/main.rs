@@ -1,6 +1,8 @@
 //! The perceptron's variational formula and Gardner's capacity.
 
 mod capacity;
+#[path = "../common/mod.rs"]
+mod common;
 mod functional;
 mod labs;
 mod overlap;
@@ -21,14 +23,4 @@ fn solve(phi: &str, alpha: f64, beta: f64, rsb: Option<usize>) -> Solution {
 
 fn law(atoms: &[(f64, f64)]) -> OverlapLaw {
     OverlapLaw::from_atoms(atoms).unwrap()
-}
-
-#[track_caller]
-fn assert_close(got: f64, expected: f64, within: f64) {
-    assert!((got - expected).abs() <= within, "{got} is not {expected} within {within:e}");
-}
-
-/// Of the 200 random cases, 40, or all under `SPHEREGLASS_THOROUGH=1`.
-fn case_count() -> usize {
-    if std::env::var_os("SPHEREGLASS_THOROUGH").is_some() { 200 } else { 40 }
 }

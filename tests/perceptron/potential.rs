@@ -2,7 +2,8 @@
 
 use sphereglass::perceptron::{Model, Potential};
 
-use crate::{assert_close, model};
+use crate::common::assert_close;
+use crate::model;
 
 #[test]
 fn faults_are_refused_with_their_place() {

@@ -4,7 +4,8 @@ use sphereglass::math::overlap::OverlapLaw;
 use sphereglass::math::random::{Key, Stream};
 use sphereglass::math::statistics::sort;
 
-use crate::{assert_close, case_count, model, solve};
+use crate::common::{assert_close, case_count};
+use crate::{model, solve};
 
 /// φ is written in `X`, so that it can be reflected.
 struct Case {
@@ -31,19 +32,26 @@ impl Case {
 
 /// The baseline's cases. Every third one gains a jump or a penalty that is unbounded below.
 fn cases() -> impl Iterator<Item = Case> {
-    (0..).zip(include_str!("baseline.tsv").lines().take(case_count())).map(|(index, line)| {
-        let fields: Vec<&str> = line.split('\t').collect();
-        let mut stream = Key::new(index, "perceptron case").stream();
-        let edge = stream.between(-1.5, 1.0);
-        let extra = match index % 6 {
-            2 => format!("-0.5step({edge}-X)"),
-            5 => format!("-max(0,{edge}-X)^2"),
-            _ => String::new(),
-        };
-        let shape =
-            fields[0].replace('x', "X").replace("eXp", "exp").replace("maX", "max") + &extra;
-        Case { shape, alpha: fields[1].parse().unwrap(), beta: fields[2].parse().unwrap(), stream }
-    })
+    (0..).zip(include_str!("baseline.tsv").lines().take(case_count(40, 200) as usize)).map(
+        |(index, line)| {
+            let fields: Vec<&str> = line.split('\t').collect();
+            let mut stream = Key::new(index, "perceptron case").stream();
+            let edge = stream.between(-1.5, 1.0);
+            let extra = match index % 6 {
+                2 => format!("-0.5step({edge}-X)"),
+                5 => format!("-max(0,{edge}-X)^2"),
+                _ => String::new(),
+            };
+            let shape =
+                fields[0].replace('x', "X").replace("eXp", "exp").replace("maX", "max") + &extra;
+            Case {
+                shape,
+                alpha: fields[1].parse().unwrap(),
+                beta: fields[2].parse().unwrap(),
+                stream,
+            }
+        },
+    )
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Minimisers against independent solvers, the literature and closed forms.
 
-use crate::{assert_close, case_count, model, solve};
+use crate::common::{assert_close, case_count};
+use crate::{model, solve};
 
 #[test]
 fn pressures_match_an_independent_solver() {
@@ -24,7 +25,7 @@ fn pressures_match_an_independent_solver() {
 /// The table is written by `benches/perceptron_cases.py`.
 #[test]
 fn the_search_is_never_beaten_by_the_thorough_baseline() {
-    for line in include_str!("baseline.tsv").lines().take(case_count()) {
+    for line in include_str!("baseline.tsv").lines().take(case_count(40, 200) as usize) {
         let (phi, numbers) = line.split_once('\t').unwrap();
         let numbers: Vec<f64> = numbers.split('\t').map(|text| text.parse().unwrap()).collect();
         for (rsb, baseline) in numbers[2..].iter().enumerate() {

@@ -7,7 +7,9 @@ use sphereglass::math::random::{Key, Stream};
 use sphereglass::math::statistics::{sort, variance};
 use sphereglass::perceptron::cascade::{Cascade, LinearField};
 
-use super::{assert_close, case_count, column, error, log_spherical_mean, run, value};
+use crate::{log_spherical_mean, run};
+
+use crate::common::{assert_close, case_count, column, error, value};
 
 fn random_atoms(stream: &mut Stream, most: usize) -> Vec<(f64, f64)> {
     let count = 1 + stream.index(most);

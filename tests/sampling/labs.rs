@@ -4,7 +4,9 @@ use sphereglass::engine;
 use sphereglass::figure::{Metadata, Size, Theme, View, svg};
 use sphereglass::labs;
 
-use super::{assert_close, column, run, run_on, value};
+use crate::{run, run_on};
+
+use crate::common::{assert_close, column, value};
 
 #[test]
 fn threads_do_not_change_a_bit() {

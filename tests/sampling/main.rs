@@ -1,6 +1,8 @@
 //! The perceptron at finite N, and Ruelle cascades.
 
 mod cascade;
+#[path = "../common/mod.rs"]
+mod common;
 mod labs;
 mod pressure;
 mod replicas;
@@ -19,28 +21,6 @@ fn run_on(threads: usize, link: &str) -> Report {
     let figures = request.presentation.figure.iter().cloned().collect();
     let demand = Demand { tables: true, figures, ambient: false };
     Runner::new(threads).run(&request, &demand).unwrap_or_else(|why| panic!("{link}: {why}"))
-}
-
-fn value(report: &Report, name: &str) -> f64 {
-    report.find_value(name).unwrap().number()
-}
-
-fn error(report: &Report, name: &str) -> f64 {
-    report.find_error(name).unwrap().number()
-}
-
-fn column(report: &Report, table: &str, name: &str) -> Vec<f64> {
-    report.find_table(table).unwrap().column(name).unwrap().numbers()
-}
-
-#[track_caller]
-fn assert_close(got: f64, expected: f64, within: f64) {
-    assert!((got - expected).abs() <= within, "{got} is not {expected} within {within:e}");
-}
-
-/// `quick` cases, or `thorough` ones under `SPHEREGLASS_THOROUGH=1`.
-fn case_count(quick: u64, thorough: u64) -> u64 {
-    if std::env::var_os("SPHEREGLASS_THOROUGH").is_some() { thorough } else { quick }
 }
 
 /// log E exp(s u₁) for a uniform point u of the unit sphere in n dimensions, by its power series.

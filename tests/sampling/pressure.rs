@@ -9,7 +9,9 @@ use sphereglass::math::statistics::{log_sum_exp, mean_with_error};
 use sphereglass::perceptron::Potential;
 use sphereglass::perceptron::sampler::{Patterns, Size};
 
-use super::{assert_close, case_count, column, error, log_spherical_mean, run, value};
+use crate::{log_spherical_mean, run};
+
+use crate::common::{assert_close, case_count, column, error, value};
 
 /// p_N for the patterns in the report, by even steps on the circle or a Fibonacci lattice.
 fn quadrature(report: &Report, n: usize, beta: f64, phi: &str) -> f64 {

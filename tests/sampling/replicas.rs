@@ -3,7 +3,9 @@
 use sphereglass::math::linear::dot;
 use sphereglass::perceptron::{Model, Potential};
 
-use super::{assert_close, column, error, run, value};
+use crate::run;
+
+use crate::common::{assert_close, column, error, value};
 
 #[test]
 fn overlaps_margins_and_gradients_follow_the_minimiser() {

@@ -3,8 +3,9 @@ use sphereglass::glass::rates::{Rates, Tilt, satisfies_a1};
 use sphereglass::math::grid;
 use sphereglass::math::roots::global_minimum;
 
+use crate::common::{assert_close, case_count, mixture};
 use crate::known::KNOWN;
-use crate::{assert_close, case_count, log_uniform, mixture, random_mixture};
+use crate::{log_uniform, random_mixture};
 
 fn bounds(terms: &[(u32, f64)]) -> Bounds {
     Bounds::new(&mixture(terms)).unwrap()

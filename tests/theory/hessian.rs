@@ -5,7 +5,7 @@ use sphereglass::glass::rates::Rates;
 use sphereglass::math::statistics::mean_with_error;
 use sphereglass::math::tridiagonal::{self, Symmetric};
 
-use crate::{assert_close, mixture};
+use crate::common::{assert_close, mixture};
 
 #[track_caller]
 fn assert_mean(law: HessianLaw, samples: u64, measure: &dyn Fn(&Hessian) -> f64, expected: f64) {

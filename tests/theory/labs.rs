@@ -3,15 +3,7 @@ use sphereglass::lab::{Demand, Report, Value};
 use sphereglass::labs;
 use sphereglass::link::Request;
 
-use crate::assert_close;
-
-fn number(report: &Report, name: &str) -> f64 {
-    report.find_value(name).unwrap_or_else(|| panic!("no {name}")).number()
-}
-
-fn column(report: &Report, table: &str, name: &str) -> Vec<f64> {
-    report.find_table(table).unwrap().column(name).unwrap().numbers()
-}
+use crate::common::{assert_close, column, value};
 
 fn with_every_figure(lab: &str, query: &str, threads: usize) -> Report {
     let figures = labs::find(lab).unwrap().figures.iter().map(|figure| figure.name.into());
@@ -27,7 +19,7 @@ fn assert_units(lab: &str, plain: &str, doubled: &str, outputs: &[(&str, f64, f6
     for &(name, factor, logs) in outputs {
         let [old, new] = [&plain, &doubled].map(|report| match name.split_once('.') {
             Some((table, name)) => column(report, table, name),
-            None => vec![number(report, name)],
+            None => vec![value(report, name)],
         });
         assert_eq!(old.len(), new.len(), "{name}");
         for (old, new) in old.into_iter().zip(new) {
@@ -75,9 +67,9 @@ fn typed_units_of_the_statics() {
     assert_units("statics", "beta=3", "beta=1.5", &outputs);
     // The physicists' q³/2 freezes at T = √(3/8), and its threshold energy is −2/√3.
     let cubic = run("lab=statics&xi=x^3/2&normalise=off").unwrap();
-    assert_close(1.0 / number(&cubic, "beta_d"), 0.375f64.sqrt(), 1e-12);
+    assert_close(1.0 / value(&cubic, "beta_d"), 0.375f64.sqrt(), 1e-12);
     let cubic = run("lab=rates&xi=x^3/2&normalise=off").unwrap();
-    assert_close(number(&cubic, "e_threshold"), 2.0 / 3f64.sqrt(), 1e-12);
+    assert_close(value(&cubic, "e_threshold"), 2.0 / 3f64.sqrt(), 1e-12);
 }
 
 #[test]
@@ -136,9 +128,9 @@ fn full_breaking_ends_where_the_marginal_curve_turns_convex() {
 #[test]
 fn a_trial_is_an_upper_bound_that_the_minimiser_attains() {
     let at = |trial: &str| run(&format!("lab=statics&xi=x^4&beta=2&trial={trial}")).unwrap();
-    assert_close(number(&at("0:1"), "trial_value"), 2.0, 1e-14);
+    assert_close(value(&at("0:1"), "trial_value"), 2.0, 1e-14);
     let best = at("0:0.596278115;0.87345377:0.403721885");
-    assert_close(number(&best, "trial_value"), number(&best, "free_energy"), 1e-12);
+    assert_close(value(&best, "trial_value"), value(&best, "free_energy"), 1e-12);
     assert_eq!(run("lab=statics&trial=1:1").err().unwrap().parameter, "trial");
 }
 
@@ -148,8 +140,8 @@ fn hessians_follow_proposition_25_on_any_number_of_threads() {
     let (one, two) =
         (with_every_figure("hessian", query, 1), with_every_figure("hessian", query, 2));
     assert!(one.values == two.values && one.tables == two.tables);
-    assert_close(number(&one, "d"), 1.910_426_915_173_973, 1e-12);
-    assert_close(number(&one, "log_det"), number(&one, "d"), 0.005);
+    assert_close(value(&one, "d"), 1.910_426_915_173_973, 1e-12);
+    assert_close(value(&one, "log_det"), value(&one, "d"), 0.005);
     assert_close(column(&one, "index", "share").iter().sum(), 1.0, 1e-12);
     let [density, limit] = ["density", "semicircle"].map(|name| column(&one, "spectrum", name));
     for bin in 5..55 {

@@ -1,6 +1,8 @@
 //! The theory at N = ∞: rates, statics, bounds and the Hessian.
 
 mod bounds;
+#[path = "../common/mod.rs"]
+mod common;
 mod hessian;
 mod known;
 mod labs;
@@ -10,19 +12,7 @@ mod statics;
 use sphereglass::glass::mixture::Mixture;
 use sphereglass::math::random::{Key, Stream};
 
-fn mixture(terms: &[(u32, f64)]) -> Mixture {
-    Mixture::new(terms).unwrap()
-}
-
-#[track_caller]
-fn assert_close(got: f64, expected: f64, within: f64) {
-    assert!((got - expected).abs() <= within, "{got} is not {expected} within {within:e}");
-}
-
-/// `quick` cases, or `thorough` ones under `SPHEREGLASS_THOROUGH=1`.
-fn case_count(quick: u64, thorough: u64) -> u64 {
-    if std::env::var_os("SPHEREGLASS_THOROUGH").is_some() { thorough } else { quick }
-}
+use crate::common::mixture;
 
 fn log_uniform(stream: &mut Stream, low: f64, high: f64) -> f64 {
     low * libm::pow(high / low, stream.uniform())

@@ -5,8 +5,9 @@ use sphereglass::math::grid;
 use sphereglass::math::quadrature::integrate;
 use sphereglass::math::roots::global_minimum;
 
+use crate::common::{assert_close, case_count, mixture};
 use crate::known::{ENERGIES, KNOWN};
-use crate::{assert_close, case_count, mixture, random_mixture};
+use crate::random_mixture;
 
 #[test]
 fn rates_and_thresholds_match_known_values() {

@@ -5,8 +5,9 @@ use sphereglass::glass::rates::{Rates, algorithmic_energy};
 use sphereglass::glass::statics::{Equilibrium, Statics, functional};
 use sphereglass::math::grid;
 
+use crate::common::{assert_close, case_count, mixture};
 use crate::known::{BETAS, KNOWN};
-use crate::{assert_close, case_count, log_uniform, mixture, random_mixture};
+use crate::{log_uniform, random_mixture};
 
 fn free_energy(statics: &Statics, beta: f64) -> f64 {
     statics.solve(beta).unwrap().free_energy.value

@@ -7,8 +7,10 @@ use crate::math::digits::{Measured, rounded};
 use crate::web::app::{App, Status};
 use crate::web::dom::{Edit, by_id};
 
-/// More digits than these are in the exports.
+/// The digits of a number that stands without its error, and the characters in large type.
 const SHOWN_DIGITS: i32 = 8;
+/// A smaller error would be mostly zeros.
+const FINE_ERROR: f64 = 1e-4;
 const PLUS_MINUS: &str = "\u{a0}±\u{a0}";
 
 /// A value to the digits that it has, in the markup of figure labels.
@@ -32,7 +34,10 @@ pub fn written(value: &Value, error: &Value) -> String {
 }
 
 fn measured(value: f64, error: f64, digits: i32) -> String {
-    let Measured { value, error, exponent } = Measured::new(value, error, digits);
+    typeset(Measured::new(value, error, digits))
+}
+
+fn typeset(Measured { value, error, exponent }: Measured) -> String {
     let text = match (error, exponent) {
         (None, 0) => value,
         (Some(error), 0) => format!("{value}{PLUS_MINUS}{error}"),
@@ -59,9 +64,11 @@ pub fn render(app: &App) {
     }
     if let Some((_, replay)) = point {
         let key_quantities = quantities.iter().filter(|quantity| quantity.key);
-        let holders = keys.all(".quantity").into_iter().zip(key_quantities);
-        for (holder, quantity) in holders.chain(rows.all(".quantity").into_iter().zip(quantities)) {
-            fill(&holder, quantity, &replay.report, &app.status);
+        for (holder, quantity) in keys.all(".quantity").iter().zip(key_quantities) {
+            fill(holder, quantity, true, &replay.report, &app.status);
+        }
+        for (holder, quantity) in rows.all(".quantity").iter().zip(quantities) {
+            fill(holder, quantity, false, &replay.report, &app.status);
         }
     }
     // While a run goes on, its notes come and go; keeping the last ones keeps the page still.
@@ -96,27 +103,46 @@ fn introduce<'a>(holder: &'a Element, quantity: &Quantity) -> &'a Element {
     holder.attr("data-value", quantity.name)
 }
 
-fn fill(holder: &Element, quantity: &Quantity, report: &Report, status: &Status) {
+fn fill(holder: &Element, quantity: &Quantity, is_key: bool, report: &Report, status: &Status) {
     let value = report.find_value(quantity.name);
     let error = report.find_error(quantity.name).unwrap_or(&Value::Null);
     holder.flag("data-stale", value.is_none()).shown(value.is_some() || *status != Status::Done);
-    let text = match value {
-        Some(value) => written(value, error),
+    let (number, small_type) = match value {
+        Some(value) => set_apart(value, error, is_key),
         // The number before stays, dimmed, until there is a new one.
         None if *status == Status::Running => return,
-        None => "–".into(),
+        None => ("–".into(), String::new()),
     };
-    // The error stands apart in small type, and a fine one as a power of ten.
+    holder.find(".number").label(&number);
+    holder.find(".error").label(&small_type);
+}
+
+/// A value, and what follows it in small type. A fine error follows all the digits that it
+/// allows: as a power of ten, or where room is short in the `concise` form 1.794085028179(1).
+fn set_apart(value: &Value, error: &Value, concise: bool) -> (String, String) {
     let size = error.number();
-    let is_measured = size > 0.0 && matches!(value, Some(Value::Number(_)));
-    let (number, error) = match text.split_once(PLUS_MINUS) {
-        _ if text.starts_with('(') || !is_measured => (text.as_str(), String::new()),
-        Some((number, error)) if size >= 1e-4 => (number, format!("± {error}")),
-        parts => (
-            parts.map_or(text.as_str(), |parts| parts.0),
-            format!("± {}", measured(rounded(size, 1), f64::NAN, 1)),
-        ),
-    };
-    holder.find(".number").label(number);
-    holder.find(".error").label(&error);
+    if let Value::Number(number) = *value
+        && size > 0.0
+        && size < FINE_ERROR
+    {
+        let full = Measured::in_full(number, size);
+        let (Some(error), 0) = (&full.error, full.exponent) else {
+            return (typeset(full), String::new());
+        };
+        let digits = full.value.replace('-', "−");
+        if !concise {
+            return (digits, format!("{PLUS_MINUS}{}", measured(rounded(size, 1), f64::NAN, 1)));
+        }
+        let point = digits.find('.').unwrap_or(digits.len());
+        let large = (SHOWN_DIGITS as usize + usize::from(number < 0.0) * '−'.len_utf8()).max(point);
+        let (large, rest) = digits.split_at(large.min(digits.len()));
+        return (large.into(), format!("{rest}({})", error.trim_start_matches(['0', '.'])));
+    }
+    let text = written(value, error);
+    match text.find(PLUS_MINUS) {
+        Some(place) if matches!(value, Value::Number(_)) && !text.starts_with('(') => {
+            (text[..place].into(), text[place..].into())
+        }
+        _ => (text, String::new()),
+    }
 }
