@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::replay::point;
 use crate::lab::{Demand, GiveWay, Job, Lab, Pace, Refusal, Report, Run, Store, Update, Value};
+use crate::labs;
 use crate::link::{Link, Request, value_text};
 
 /// How many distinct notes of its cells a sweep repeats.
@@ -16,9 +17,10 @@ thread_local! {
     static SHARED: RefCell<Store> = RefCell::default();
 }
 
-/// Drops the outputs that this thread's cells share, so that a run computes afresh.
+/// Drops what this thread keeps between jobs, so that a run computes afresh.
 pub fn forget() {
     SHARED.take();
+    labs::forget_kernel();
 }
 
 /// The scalars of one cell.

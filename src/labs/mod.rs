@@ -6,6 +6,8 @@ pub mod landscape;
 pub mod theory;
 pub mod variational;
 
+pub use dynamics::forget_kernel;
+
 use crate::lab::Lab;
 
 /// Every lab, in the order of the navigation.

@@ -16,11 +16,15 @@ pub struct Monomials<'a> {
     indices: Vec<u32>,
     /// The name of the current degree's couplings, and their γ_p² N^(1−p).
     degree: (Key, f64),
+    /// What the monomials share while only the last index moves: the name up to that index, and the
+    /// factor on the coupling.
+    run: (Key, f64),
 }
 
 impl<'a> Monomials<'a> {
     pub(super) fn new(hamiltonian: &'a Hamiltonian) -> Self {
-        Self { hamiltonian, term: 0, indices: Vec::new(), degree: (Key::new(0, ""), 0.0) }
+        let unset = (Key::new(0, ""), 0.0);
+        Self { hamiltonian, term: 0, indices: Vec::new(), degree: unset, run: unset }
     }
 
     /// The next monomial's sorted indices, counted from 0, and its coefficient.
@@ -34,7 +38,10 @@ impl<'a> Monomials<'a> {
                 return Some((&term.indices, term.coefficient));
             }
         };
-        if let Some(place) = self.indices.iter().rposition(|&index| (index as usize) < n - 1) {
+        if let Some(last) = self.indices.last_mut().filter(|last| (**last as usize) < n - 1) {
+            *last += 1;
+        } else if let Some(place) = self.indices.iter().rposition(|&index| (index as usize) < n - 1)
+        {
             let raised = self.indices[place] + 1;
             self.indices[place..].fill(raised);
         } else {
@@ -45,10 +52,15 @@ impl<'a> Monomials<'a> {
             self.indices = vec![0; degree as usize];
             self.term = next;
         }
-        let (key, variance) = self.degree;
-        let key = self.indices.iter().fold(key, |key, &index| key.with(index.into()));
-        let coupling = f64::from(key.stream().normal() as f32);
-        Some((&self.indices, coupling * (variance * orderings(&self.indices)).sqrt()))
+        let (&last, earlier) = self.indices.split_last()?;
+        // A run begins with a repeated index, which has fewer orderings than the rest of it.
+        if earlier.last().is_none_or(|&before| last <= before + 1) {
+            let (key, variance) = self.degree;
+            let key = earlier.iter().fold(key, |key, &index| key.with(index.into()));
+            self.run = (key, (variance * orderings(&self.indices)).sqrt());
+        }
+        let coupling = f64::from(self.run.0.with(last.into()).stream().normal() as f32);
+        Some((&self.indices, coupling * self.run.1))
     }
 
     pub(super) fn into_polynomial(mut self) -> Polynomial {

@@ -44,9 +44,14 @@ pub async fn load(kernel: &mut Kernel, slot: usize, of: &Hamiltonian, breathe: B
     }
 }
 
+/// Drops the kernel that [`single`] keeps.
+pub fn forget() {
+    LAST.take();
+}
+
 /// An empty kernel. The one kept by [`single`] goes first, so that a worker never holds both.
 pub fn empty(hamiltonian: &Hamiltonian, layout: Layout) -> Kernel {
-    LAST.take();
+    forget();
     hamiltonian.empty_kernel(layout)
 }
 

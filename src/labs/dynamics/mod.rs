@@ -14,6 +14,8 @@ mod stepping;
 mod summary;
 mod trajectories;
 
+pub use kernels::forget as forget_kernel;
+
 use crate::lab::Lab;
 
 pub const LABS: &[&Lab] = &[&langevin::LAB, &escape::LAB, &arrest::LAB];
