@@ -30,7 +30,11 @@ pub fn replay(request: &Request, store: &Store, demand: &Demand) -> Result<Repla
     for pin in request.presentation.pins.iter().filter(|_| !demand.figures.is_empty()) {
         let in_pin = |refusal: Refusal| Refusal::new("pin", refusal.to_string());
         let pinned = Request::new(pin).map_err(in_pin)?;
+        let own_orders = run.work.orders.len();
         let (earlier, _) = report_of(&pinned, &mut run).map_err(in_pin)?;
+        // A pin stands still.
+        let pinned_orders = run.work.orders.split_off(own_orders);
+        run.work.orders.extend(pinned_orders.into_iter().filter(|order| !order.ambient));
         let label = pin_label(&pinned, &request.link());
         for (name, figure) in &mut report.figures {
             if let Some(earlier) = earlier.find_figure(name) {

@@ -28,6 +28,7 @@ mod describe;
 pub mod explorer;
 mod export;
 mod handle;
+mod likeness;
 mod mark;
 mod markup;
 mod number;

@@ -64,6 +64,7 @@ pub(super) fn encode<T: Serialize>(value: &T) -> Vec<u8> {
 pub struct Order {
     pub digest: Digest,
     pub kind: String,
+    #[serde(with = "serde_bytes")]
     pub input: Vec<u8>,
     pub seconds: f64,
     pub memory: f64,

@@ -52,8 +52,8 @@ pub use job::{GiveWay, Job, JobKind, Order, Pace, Task};
 pub use parameter::{Kind, Numeric, Parameter};
 pub use params::{Params, Setting};
 pub use refusal::Refusal;
-pub use report::{Action, Column, Report, Table, Value};
-pub use run::{Demand, Flow, Halt, Run, Work};
+pub use report::{Action, Column, Motion, Report, Table, Value};
+pub use run::{Demand, Feed, Flow, Halt, Run, Work};
 pub use store::{Digest, Progress, Store, Update};
 
 /// A lab's whole declaration.

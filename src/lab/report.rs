@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::figure::{Edits, Figure};
+use super::Store;
+use crate::figure::{Edits, Figure, Mark};
 
 /// An entry of a result. NaN is written as `null`, and infinity as the string `inf`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -133,6 +134,9 @@ pub struct Action {
     pub edits: Edits,
 }
 
+/// The marks that move over a figure's first panel, from the latest frames of endless jobs.
+pub type Motion = Rc<dyn Fn(&Store) -> Vec<Mark>>;
+
 /// Values, tables, notes and figures, as far as they are known.
 #[derive(Clone, Default)]
 pub struct Report {
@@ -144,6 +148,8 @@ pub struct Report {
     /// Why the result is not to be trusted in full; each is a note too.
     pub doubts: Vec<String>,
     pub figures: Vec<(String, Rc<Figure>)>,
+    /// By the name of their figure.
+    pub motions: Vec<(String, Motion)>,
     pub actions: Vec<Action>,
     /// What `auto` came to, by parameter.
     pub choices: Vec<(String, Value)>,
@@ -229,6 +235,10 @@ impl Report {
 
     pub fn find_figure(&self, name: &str) -> Option<&Rc<Figure>> {
         named(&self.figures, name)
+    }
+
+    pub fn find_motion(&self, figure: &str) -> Option<&Motion> {
+        named(&self.motions, figure)
     }
 }
 

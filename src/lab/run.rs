@@ -1,6 +1,7 @@
 //! One replay of a lab's function.
 
 use std::any::Any;
+use std::marker::PhantomData;
 use std::rc::Rc;
 
 use super::job::encode;
@@ -80,6 +81,20 @@ impl Request {
     }
 }
 
+/// The frames of an endless job, which a [`Motion`](super::Motion) reads without a replay.
+#[derive(Clone)]
+pub struct Feed<Frame> {
+    digest: Digest,
+    decode: fn(&[u8]) -> Option<Rc<dyn Any>>,
+    frame: PhantomData<Frame>,
+}
+
+impl<Frame: 'static> Feed<Frame> {
+    pub fn latest(&self, store: &Store) -> Option<Rc<Frame>> {
+        store.find(self.digest)?.output(self.decode)?.downcast().ok()
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Need {
     Final,
@@ -134,9 +149,12 @@ impl<'a> Run<'a> {
         self.batch(jobs, Need::Latest)
     }
 
-    /// The latest frame of an endless job outside the result; `None` except on the page.
-    pub fn ambient<J: Job>(&mut self, job: &J) -> Option<Rc<J::Output>> {
-        self.demand.ambient.then(|| self.typed(job, Need::Ambient, None))?
+    /// Starts an endless job outside the result; `None` except on the page.
+    pub fn ambient<J: Job>(&mut self, job: &J) -> Option<Feed<J::Output>> {
+        let request = self.demand.ambient.then(|| Request::new(job))?;
+        let (digest, decode) = (Digest::of(request.kind, &request.input), request.decode);
+        self.ask(request, Need::Ambient, None);
+        Some(Feed { digest, decode, frame: PhantomData })
     }
 
     fn batch<J: Job>(&mut self, jobs: &[J], need: Need) -> Vec<Option<Rc<J::Output>>> {

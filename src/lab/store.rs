@@ -29,8 +29,12 @@ impl Digest {
 /// What a job has to say.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Progress {
-    Running { fraction: f64, partial: Option<Vec<u8>> },
-    Done(Vec<u8>),
+    Running {
+        fraction: f64,
+        #[serde(with = "serde_bytes")]
+        partial: Option<Vec<u8>>,
+    },
+    Done(#[serde(with = "serde_bytes")] Vec<u8>),
     Refused(Refusal),
 }
 

@@ -53,6 +53,8 @@ pub struct News {
     /// Whether the worker can take more.
     pub idle: bool,
     pub died: bool,
+    /// Whether it is only the next frame of an endless job.
+    pub is_frame: bool,
 }
 
 pub struct Pool {
@@ -184,11 +186,11 @@ impl Pool {
         };
         slot.jobs.retain(|job| !idle && !ended(job));
         (slot.busy, slot.memory, slot.silent_watches) = (!idle, memory, 0);
-        let session = slot.session;
+        let (session, is_frame) = (slot.session, slot.ambient && !idle);
         if idle && memory > LARGEST_IDLE_BYTES {
             self.slots.remove(index);
         }
-        Some(News { session, updates, idle, died: false })
+        Some(News { session, updates, idle, died: false, is_frame })
     }
 
     /// Removes a dead worker. Its jobs will be asked for again, unless one keeps killing workers.
@@ -206,7 +208,13 @@ impl Pool {
                 });
             }
         }
-        Some(News { session: slot.session, updates, idle: true, died: !slot.cancelled })
+        Some(News {
+            session: slot.session,
+            updates,
+            idle: true,
+            died: !slot.cancelled,
+            is_frame: false,
+        })
     }
 
     /// Runs once a second while there is work. Returns the workers that have fallen silent.

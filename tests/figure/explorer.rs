@@ -203,3 +203,24 @@ fn wild_input_on_changing_figures_gives_only_usable_ranges() {
     }
     assert!(views > 100);
 }
+
+#[test]
+fn a_figure_is_laid_out_again_only_if_it_differs() {
+    let figure = |last: f64, cell: f32| {
+        let line = Mark::line(&[0.0, 1.0, 2.0], &[0.0, f64::NAN, last]);
+        let cells = Raster::new(vec![f32::NAN, 0.0, 1.0, cell], 2, [0.0, 1.0], [0.0, 1.0]);
+        Rc::new(Figure::new("").panel(Panel::new("x", "y").mark(Mark::raster(cells)).mark(line)))
+    };
+    let mut explorer = Explorer::new(Box::new(|text| text.len() as f64 / 2.0));
+    let mut scene = |figure| {
+        explorer.show(figure, &View::default(), Theme::LIGHT);
+        explorer.scene()
+    };
+    let first = scene(figure(1.0, 0.5));
+    assert!(Rc::ptr_eq(&first, &scene(figure(1.0, 0.5))));
+    let warned = Rc::new(Figure::clone(&figure(1.0, 0.5)).warn("Incomplete."));
+    for other in [figure(1.1, 0.5), figure(1.0, 0.6), warned] {
+        let before = scene(figure(1.0, 0.5));
+        assert!(!Rc::ptr_eq(&before, &scene(other)));
+    }
+}

@@ -1,7 +1,6 @@
 //! Critical points and the spectral gap.
 
 use anyhow::{Context, Result, ensure};
-use serde_json::json;
 
 use crate::{Bench, Case, number};
 
@@ -39,33 +38,40 @@ fn sizes(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-/// The time from a move of the view or of the water to the end of the run that draws it, and one
-/// frame more. The globe has 500 × 500 pixels, and the map is drawn too.
+/// Drags for three seconds, with a move at every frame, and counts the new pictures of the globe.
+const DRAG: &str = "
+    const canvas = document.querySelector('#figures canvas');
+    const context = canvas.getContext('2d');
+    let pictures = 0;
+    context.fillRect = (...area) => {
+        pictures++;
+        CanvasRenderingContext2D.prototype.fillRect.apply(context, area);
+    };
+    const { x, y } = canvas.getBoundingClientRect();
+    canvas.setPointerCapture = () => {};
+    const point = (type, share) => canvas.dispatchEvent(new PointerEvent(type, {
+        clientX: x + 150 + 200 * share, clientY: y + 250, pointerType: 'mouse', buttons: 1,
+    }));
+    const slider = document.querySelector('#slider-level');
+    const slide = (share) => {
+        slider.value = Number(slider.min) + (0.2 + 0.5 * share) * (slider.max - slider.min);
+        slider.dispatchEvent(new Event('input', { bubbles: true }));
+    };
+    if (turns) point('pointerdown', 0);
+    const start = performance.now();
+    for (let share = 0; share < 1; share = (performance.now() - start) / 3000) {
+        turns ? point('pointermove', share) : slide(share);
+        await new Promise(requestAnimationFrame);
+    }
+    return 3000 / pictures;";
+
+/// Turning the globe of 500 × 500 pixels and moving its water, while the walkers walk.
 fn globe(bench: &Bench) -> Result<()> {
     let page = bench.page()?;
-    for (control, first, step) in [("longitude", 0.0, 3.0), ("level", -0.9, 0.02)] {
+    for (what, turns) in [("turning the globe", true), ("moving the water", false)] {
         page.open("lab=landscape")?;
-        page.devtools("Performance.enable", json!({ "timeDomain": "threadTicks" }))?;
-        let median = page.run(&format!(
-            "const field = document.getElementById('field-{control}');
-             const frame = () => new Promise(requestAnimationFrame);
-             const times = [];
-             for (let move = 0; move < 41; move++) {{
-                 const start = performance.now();
-                 field.value = ({first} + {step} * move).toFixed(2);
-                 field.dispatchEvent(new Event('change', {{ bubbles: true }}));
-                 do await frame(); while (document.documentElement.dataset.state !== 'done');
-                 times.push(performance.now() - start);
-             }}
-             return times.sort((a, b) => a - b)[20];"
-        ))?;
-        let metrics = page.devtools("Performance.getMetrics", json!({}))?;
-        page.devtools("Performance.disable", json!({}))?;
-        let mut metrics = metrics["metrics"].as_array().into_iter().flatten();
-        let busy = metrics.find(|metric| metric["name"] == "TaskDuration").context("no metrics")?;
-        let each = 1000.0 * number(busy, "/value")? / 41.0;
-        bench.report(&format!("main thread's CPU time per move of {control}"), each, "ms");
-        bench.at_most(&format!("one move of {control}, median"), number(&median, "")?, "ms", 50.0);
+        let interval = number(&page.run(&format!("const turns = {turns}; {DRAG}"))?, "")?;
+        bench.at_most(&format!("{what}: time between pictures"), interval, "ms", 50.0);
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use std::rc::Rc;
 pub use pointer::Device;
 
 use super::scene::{Frame, Point, Scene, Setting, Span};
-use super::{Edits, Figure, Gesture, Grip, Handle, Size, Theme, View};
+use super::{Edits, Figure, Gesture, Grip, Handle, Mark, Size, Theme, View};
 use pointer::Press;
 
 /// What a figure asks of the page.
@@ -42,6 +42,8 @@ enum Target {
 pub struct Explorer {
     /// What the page has yet to hear.
     pub events: Vec<PlotEvent>,
+    /// Marks that move over the first panel, and need no new layout.
+    pub moving: Vec<Mark>,
     figure: Rc<Figure>,
     view: View,
     theme: Theme,
@@ -66,6 +68,7 @@ impl Explorer {
     pub fn new(measure: Box<dyn Fn(&str) -> f64>) -> Self {
         Self {
             events: Vec::new(),
+            moving: Vec::new(),
             figure: Rc::default(),
             view: View::default(),
             theme: Theme::LIGHT,
@@ -83,7 +86,11 @@ impl Explorer {
 
     /// Replaces the figure. A drag goes on, and a panel keeps its zoom if it keeps its axes.
     pub fn show(&mut self, figure: Rc<Figure>, view: &View, theme: Theme) {
-        if Rc::ptr_eq(&figure, &self.figure) && *view == self.view && theme == self.theme {
+        if *view == self.view
+            && theme == self.theme
+            && (Rc::ptr_eq(&figure, &self.figure) || figure.looks_like(&self.figure))
+        {
+            self.figure = figure;
             return;
         }
         self.windows.resize(figure.panels.len(), None);

@@ -1,4 +1,5 @@
-//! What is drawn over a figure on screen only: knobs, the zoom box, the selection, the read-out.
+//! What is drawn over a figure on screen only: moving marks, knobs, the zoom box, the selection
+//! and the read-out.
 
 use super::{Explorer, Press, Target};
 use crate::figure::scene::{Item, Pen, Readout, Rect};
@@ -12,6 +13,7 @@ impl Explorer {
         let knobs: Vec<_> =
             targets.filter_map(|target| Some((target, self.knob(target)?.2))).collect();
         let mut pen = Pen::new(self.theme, &*self.measure);
+        scene.draw_over(&mut pen, &self.moving, &self.figure, &self.view);
         let (ink, faint_ink) = (pen.tint(Colour::Ink, 1.0), pen.tint(Colour::Ink, 0.12));
         for (target, at) in knobs {
             pen.symbol(

@@ -1,6 +1,8 @@
 //! Clipping, thinning and hatching in the plane of the picture, where y points down.
 
-use crate::math::statistics::{order, sort};
+use std::collections::HashMap;
+
+use crate::math::statistics::sort;
 
 /// `[x, y]`.
 pub type Point = [f64; 2];
@@ -187,12 +189,11 @@ pub(super) fn hatch(polygon: &[Point], bounds: &Rect, spacing: f64) -> Vec<Vec<P
 /// Joins segments that meet into paths, so that contours get even dashes and few strokes.
 /// Segment `i` runs from `ends[2i]` to `ends[2i + 1]`.
 pub(super) fn chain(ends: &[Point]) -> Vec<Vec<Point>> {
-    let key = |&[x, y]: &Point| (x * 64.0).round() * 1e7 + (y * 64.0).round();
-    let keys: Vec<f64> = ends.iter().map(key).collect();
-    let mut partner = vec![None; ends.len()];
-    for pair in order(&keys).windows(2) {
-        if distance(ends[pair[0]], ends[pair[1]]) < 0.03 && partner[pair[0]].is_none() {
-            (partner[pair[0]], partner[pair[1]]) = (Some(pair[1]), Some(pair[0]));
+    let (mut loose, mut partner) = (HashMap::new(), vec![None; ends.len()]);
+    for (end, &[x, y]) in ends.iter().enumerate() {
+        let place = ((x * 64.0 + 0.5) as i64) << 32 ^ (y * 64.0 + 0.5) as i64;
+        if let Some(other) = loose.insert(place, end).filter(|&other| partner[other].is_none()) {
+            (partner[end], partner[other]) = (Some(other), Some(end));
         }
     }
     let mut used = vec![false; ends.len() / 2];

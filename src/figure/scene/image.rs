@@ -13,6 +13,7 @@ const SEQUENTIAL: [u32; 9] =
 const DIVERGING: [u32; 7] = [0x2166ac, 0x67a9cf, 0xd1e5f0, 0xf7f7f7, 0xfddbc7, 0xef8a62, 0xb2182b];
 
 /// Pixels stretched over a rectangle.
+#[derive(PartialEq)]
 pub struct Image {
     /// Red, green, blue and alpha, row by row from the top.
     pub pixels: Vec<[u8; 4]>,
@@ -171,27 +172,37 @@ pub(super) fn raster_image(
     for colour in &mut colours {
         colour[3] = (f64::from(colour[3]) * opacity) as u8;
     }
-    let last = colours.len() - 1;
-    let slope = last as f64 / (high - low);
+    let last = colours.len() as i32 - 1;
+    let slope = f64::from(last) / (high - low);
     let mut pixels = vec![[0; 4]; columns.len() * rows.len()];
     for (line, row) in pixels.chunks_exact_mut(columns.len().max(1)).zip(&rows) {
         let Some(row) = row else { continue };
+        let values = &raster.values[row * raster.columns..];
+        let shades = raster.shade.get(row * raster.columns..).unwrap_or_default();
         for (pixel, column) in line.iter_mut().zip(&columns) {
-            let Some(column) = column else { continue };
-            let cell = row * raster.columns + column;
-            let value = f64::from(raster.values[cell]);
+            let Some(column) = *column else { continue };
+            let value = f64::from(values[column]);
             if !value.is_nan() {
-                *pixel = colours[(((value - low) * slope + 0.5) as usize).min(last)];
-                if let Some(&shade) = raster.shade.get(cell) {
-                    let dim = |channel: u8| (f32::from(channel) * shade) as u8;
-                    *pixel = [dim(pixel[0]), dim(pixel[1]), dim(pixel[2]), pixel[3]];
-                }
+                let colour =
+                    colours[(((value - low) * slope + 0.5) as i32).max(0).min(last) as usize];
+                *pixel = match shades.get(column) {
+                    Some(&shade) => dimmed(colour, shade),
+                    None => colour,
+                };
             }
         }
     }
     let rect = Rect::between([left, top], [right, bottom]);
     let (columns, clip, smooth) = (columns.len(), frame.rect, raster.smooth);
     (!pixels.is_empty()).then_some(Image { pixels, columns, rect, clip, smooth })
+}
+
+/// A colour at a brightness from 0 to 1. Red and blue share one product.
+#[inline(always)]
+fn dimmed(colour: [u8; 4], brightness: f32) -> [u8; 4] {
+    let (bits, factor) = (u32::from_le_bytes(colour), (256.0 * brightness) as i32 as u32);
+    let scaled = |channels: u32| ((bits & channels).wrapping_mul(factor) >> 8) & channels;
+    (scaled(0x00ff_00ff) | scaled(0x0000_ff00) | (bits & 0xff00_0000)).to_le_bytes()
 }
 
 /// Points too many to draw one by one, as small dots whose opacity adds up.

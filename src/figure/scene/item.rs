@@ -17,6 +17,7 @@ pub(super) const LINE: f64 = 17.0;
 pub type Measure<'a> = &'a dyn Fn(&str) -> f64;
 
 /// One thing to draw, clipped and in its final place.
+#[derive(PartialEq)]
 pub enum Item {
     /// Open paths.
     Strokes(Strokes),
@@ -31,6 +32,7 @@ pub enum Item {
 }
 
 /// Paths of one style, with round caps and joins.
+#[derive(PartialEq)]
 pub struct Strokes {
     /// Each has two points or more.
     pub paths: Vec<Vec<Point>>,
@@ -43,6 +45,7 @@ pub struct Strokes {
 }
 
 /// Symbols of one style.
+#[derive(PartialEq)]
 pub struct Symbols {
     /// The centre and radius of each.
     pub places: Vec<(Point, f64)>,
@@ -55,6 +58,7 @@ pub struct Symbols {
 }
 
 /// A line of text.
+#[derive(PartialEq)]
 pub struct Text {
     /// With markup.
     pub label: String,

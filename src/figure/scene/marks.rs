@@ -11,13 +11,13 @@ pub(super) const RADIUS: f64 = 3.5;
 /// With more visible points than this, a mark is drawn as a cloud of dots.
 const MOST_SYMBOLS: usize = 3000;
 
-/// Draws the marks that `view` does not hide.
-pub(super) fn draw(pen: &mut Pen, panel: &Panel, frame: &Frame, view: &View) {
+/// Draws those of `marks` that `view` does not hide, in a panel.
+pub(super) fn draw(pen: &mut Pen, marks: &[Mark], panel: &Panel, frame: &Frame, view: &View) {
     // A curve along an edge must not flicker in and out with rounding.
     let bounds = frame.rect.grown(0.01);
-    let mut over_raster = false;
+    let over_raster = panel.marks.iter().any(|mark| matches!(mark.shape, Shape::Raster(_)));
     let mut texts = Vec::new();
-    for mark in panel.marks.iter().filter(|mark| !view.hides(&mark.label)) {
+    for mark in marks.iter().filter(|mark| !view.hides(&mark.label)) {
         match &mark.shape {
             Shape::Line { x, y } => {
                 let mut paths = Vec::new();
@@ -78,7 +78,6 @@ pub(super) fn draw(pen: &mut Pen, panel: &Panel, frame: &Frame, view: &View) {
             Shape::Raster(raster) => {
                 let image = raster_image(raster, mark.opacity, panel, frame, view, &pen.theme);
                 pen.items.extend(image.map(Item::Image));
-                over_raster = true;
             }
             Shape::Text { x, y, text, anchor } => {
                 let place = frame.pixel(*x, *y).filter(|&at| bounds.contains(at));

@@ -27,7 +27,7 @@ pub use paint::{OUTLINE, UNITS, dash, paint};
 pub use readout::Readout;
 pub use ticks::Tick;
 
-use super::{Figure, Size, Theme, View};
+use super::{Figure, Mark, Size, Theme, View};
 use layout::Cell;
 
 /// A figure that is too tall is scaled down until its type is about this share of the usual size.
@@ -143,10 +143,17 @@ impl Scene {
             zoom *= 0.9;
         };
         for (stage, panel) in scene.stages.iter_mut().zip(&figure.panels) {
-            marks::draw(&mut pen, panel, &stage.frame, view);
+            marks::draw(&mut pen, &panel.marks, panel, &stage.frame, view);
             stage.marks = pen.take();
         }
         Self { zoom, ..scene }
+    }
+
+    /// Draws more `marks` in the first panel of the figure that was laid out.
+    pub fn draw_over(&self, pen: &mut Pen, marks: &[Mark], figure: &Figure, view: &View) {
+        if let Some((stage, panel)) = self.stages.first().zip(figure.panels.first()) {
+            marks::draw(pen, marks, panel, &stage.frame, view);
+        }
     }
 
     /// Everything to draw, from back to front.

@@ -2,6 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use wide::f64x4;
+
 /// An angle as (sine, cosine).
 pub(super) type Angle = (f64, f64);
 
@@ -40,6 +42,23 @@ impl Series {
             (x, y) = (x * cosine - y * sine + real, x * sine + y * cosine + imaginary);
         }
         x
+    }
+
+    /// [`Series::at`] for many angles, four at a time so that no product waits for the one before.
+    pub fn at_each(&self, angles: &[Angle], values: &mut [f32]) {
+        for (angles, values) in angles.chunks(4).zip(values.chunks_mut(4)) {
+            let angle = |place: usize| angles[place.min(angles.len() - 1)];
+            let [a, b, c, d] = [angle(0), angle(1), angle(2), angle(3)];
+            let (sine, cosine) =
+                (f64x4::from_array([a.0, b.0, c.0, d.0]), f64x4::from_array([a.1, b.1, c.1, d.1]));
+            let (mut x, mut y) = (f64x4::ZERO, f64x4::ZERO);
+            for &[real, imaginary] in self.0.iter().rev() {
+                let real = f64x4::from_array([real, real, real, real]);
+                let imaginary = f64x4::from_array([imaginary, imaginary, imaginary, imaginary]);
+                (x, y) = (x * cosine - y * sine + real, x * sine + y * cosine + imaginary);
+            }
+            values.iter_mut().zip(x.as_array()).for_each(|(value, &x)| *value = x as f32);
+        }
     }
 }
 

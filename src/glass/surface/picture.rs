@@ -44,12 +44,16 @@ impl Picture {
         let margin = ((projection.half_width() - reach) * self.rows as f64 / 2.0).round() as usize;
         self.values.resize(start + columns, f32::NAN);
         let (first, step) = (self.position(0.0, 0.0)[0] / reach, 2.0 / (self.rows as f64 * reach));
-        for column in margin..columns - margin {
-            let around = projection.angle((first + step * column as f64).clamp(-1.0, 1.0));
-            self.values[start + column] = match &series {
-                Some(series) => series.at(around),
-                None => function(point(&axes, polar, around)),
-            } as f32;
+        let around = |column| projection.angle((first + step * column as f64).clamp(-1.0, 1.0));
+        let angles: Vec<_> = (margin..columns - margin).map(around).collect();
+        let values = &mut self.values[start + margin..];
+        match series {
+            Some(series) => series.at_each(&angles, &mut values[..angles.len()]),
+            None => {
+                for (value, &around) in values.iter_mut().zip(&angles) {
+                    *value = function(point(&axes, polar, around)) as f32;
+                }
+            }
         }
         true
     }

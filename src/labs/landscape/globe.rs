@@ -7,7 +7,7 @@ use super::model::{BETA, Enumerate, Model, N, STARTS, Samples};
 use super::network_figures::{self, merging_level};
 use super::summary::{self, VALUES, WINDOW};
 use super::view::{self, LATITUDE, LEVEL, LONGITUDE, Paint, Subject, level_handle, sphere_panel};
-use super::walkers::{self, Wander};
+use super::walkers::{Walkers, Wander, drop_handle};
 use crate::figure::{Colour, Figure, Mark, Palette, Panel, Symbol};
 use crate::glass::critical::{Census, Explorer};
 use crate::glass::surface::{Chart, Levels, Projection};
@@ -122,19 +122,20 @@ fn run(params: &Params, run: &mut Run) -> Flow {
     }
     let edges = census.edges(f64::INFINITY);
     let saddles = edges.iter().map(|edge| census.points[edge.0].position.clone()).collect();
-    let terrain = run.get(&Survey(model.clone(), saddles))?;
+    let terrain = run.get(&Survey(model.clone(), saddles));
+    let views = [("globe", view::globe(run, params, census), 500), ("map", Projection::Map, 300)];
+    let paintings = views.map(|(name, projection, rows)| {
+        let paint = Paint { model: model.clone(), subject: Subject::Energy, projection, rows };
+        Some((name, projection, run.shows(name).then(|| run.get(&paint))?.ok()?))
+    });
+    let terrain = terrain?;
     let (levels, trails) = &*terrain;
     let range = [levels.lowest, levels.highest];
     let automatic = merging_level(census).unwrap_or((2.0 * range[0] + range[1]) / 3.0);
     let level = params.optional("level").map_or(automatic, |level| 3.0 * level);
-    let frame = walkers::frame(run, params, &model);
+    let walkers = Walkers::start(run, params, &model);
     let water = Palette::Shore(level / 3.0);
-    let globe = view::globe(run, params, census);
-    for (name, projection, rows) in [("globe", globe, 500), ("map", Projection::Map, 300)] {
-        let paint = Paint { model: model.clone(), subject: Subject::Energy, projection, rows };
-        let Some(painting) = run.shows(name).then(|| run.get(&paint).ok()).flatten() else {
-            continue;
-        };
+    for (name, projection, painting) in paintings.into_iter().flatten() {
         // The map has room for the whole key, which leaves the globe its height.
         let on_map = |label| if projection == Projection::Map { label } else { "" };
         let mut panel =
@@ -169,8 +170,10 @@ fn run(params: &Params, run: &mut Run) -> Flow {
                     .label(on_map("optimal path")),
             );
         }
-        walkers::draw(&mut panel, projection, &frame, params.pairs("drops"));
         landmarks(&mut panel, projection, census);
+        panel.marks.extend(walkers.key());
+        panel.handles.push(drop_handle(projection, params.pairs("drops")));
+        run.report.motions.push((name.into(), walkers.motion(projection)));
         let mut figure = Figure::new("").panel(panel);
         figure.panels.extend((name == "globe").then(|| flood(run, census, levels, beta, level)));
         run.report.figure(name, figure);

@@ -1,9 +1,11 @@
 //! Walkers on the globe: the Langevin dynamics in real time, outside the result.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 use super::model::Model;
-use crate::figure::{Colour, Gesture, Handle, Mark, Panel};
+use crate::figure::{Colour, Gesture, Handle, Mark};
 use crate::glass::critical::Explorer;
 use crate::glass::dynamics::{Step, Stiffness, Walker};
 use crate::glass::surface::Projection;
@@ -31,21 +33,46 @@ pub struct Wander {
 /// The crowd's positions, and then each dropped walker's trail.
 type Frame = Vec<Vec<f64>>;
 
-/// The latest frame. The crowd is a job of its own, so that it walks on when one is dropped.
-pub fn frame(run: &mut Run, params: &Params, model: &Model) -> Frame {
-    let mut latest = |crowd: usize, drops: &[(f64, f64)]| {
-        let job = Wander {
-            model: model.clone(),
-            beta: params.real("beta"),
-            crowd,
-            drops: drops.to_vec(),
-        };
-        let frame = if crowd + drops.len() > 0 { run.ambient(&job) } else { None };
-        frame.map_or(vec![Vec::new()], |frame| frame.to_vec())
-    };
-    let mut frame = latest(0, params.pairs("drops"));
-    frame[0] = latest(params.count("walkers"), &[]).swap_remove(0);
-    frame
+/// The crowd and the dropped walkers. Each is a job, so that the crowd walks on when one is dropped.
+#[derive(Clone)]
+pub struct Walkers([Option<Feed<Frame>>; 2]);
+
+impl Walkers {
+    pub fn start(run: &mut Run, params: &Params, model: &Model) -> Self {
+        let groups = [(params.count("walkers"), &[][..]), (0, params.pairs("drops"))];
+        Self(groups.map(|(crowd, drops)| {
+            let (model, beta) = (model.clone(), params.real("beta"));
+            let job = Wander { model, beta, crowd, drops: drops.to_vec() };
+            if crowd + drops.len() > 0 { run.ambient(&job) } else { None }
+        }))
+    }
+
+    /// The key to the crowd, if there is one.
+    pub fn key(&self) -> Option<Mark> {
+        self.0[0].as_ref().map(|_| crowd(&[], &[]))
+    }
+
+    pub fn motion(&self, projection: Projection) -> Motion {
+        let Self(feeds) = self.clone();
+        Rc::new(move |store| {
+            let mut marks = Vec::new();
+            for frame in feeds.iter().flatten().filter_map(|feed| feed.latest(store)) {
+                let [x, y] = projection.trace(&frame[0], false);
+                marks.push(crowd(&x, &y));
+                for trail in &frame[1..] {
+                    let [x, y] = projection.trace(trail, true);
+                    marks.push(Mark::line(&x, &y).series(3).weight(0.7));
+                    let [x, y] = projection.trace(&trail[trail.len() - 3..], false);
+                    marks.push(Mark::points(&x, &y).series(3).weight(1.1));
+                }
+            }
+            marks
+        })
+    }
+}
+
+fn crowd(x: &[f64], y: &[f64]) -> Mark {
+    Mark::points(x, y).colour(Colour::White).weight(0.62).label("walker")
 }
 
 impl Job for Wander {
@@ -82,25 +109,15 @@ impl Job for Wander {
     }
 }
 
-/// Draws a `frame` on `panel`, on which a click then drops one more walker.
-pub fn draw(panel: &mut Panel, projection: Projection, frame: &Frame, drops: &[(f64, f64)]) {
-    for (index, points) in frame.iter().enumerate() {
-        let (mut heads, mut size, mut colour) = (&points[..], 0.62, Colour::White);
-        if index > 0 {
-            (heads, size, colour) = (&points[points.len() - 3..], 1.1, Colour::Series(3));
-            let [x, y] = projection.trace(points, true);
-            panel.add(Mark::line(&x, &y).colour(colour).weight(0.7));
-        }
-        let [x, y] = projection.trace(heads, false);
-        panel.add(Mark::points(&x, &y).colour(colour).weight(size));
-    }
+/// A click that drops one more walker.
+pub fn drop_handle(projection: Projection, drops: &[(f64, f64)]) -> Handle {
     let kept = &drops[drops.len().saturating_sub(MAX_DROPS - 1)..];
     let earlier: String =
         kept.iter().map(|(longitude, latitude)| format!("{longitude}:{latitude};")).collect();
-    panel.handles.push(Handle::click("drop a walker", move |gesture| {
+    Handle::click("drop a walker", move |gesture| {
         let Gesture::Click { at } = gesture else { return Vec::new() };
         let Some(point) = projection.unproject(at) else { return Vec::new() };
         let [longitude, latitude] = Projection::angles(&point).map(f64::round);
         vec![("drops".into(), format!("{earlier}{longitude}:{latitude}"))]
-    }));
+    })
 }

@@ -157,8 +157,11 @@ impl App {
     fn hear(&mut self, news: Option<News>) {
         match news {
             Some(news) if news.session == PAGE => {
-                let urgent = self.session.hear(&mut self.pool, news);
-                self.advance_for_news(urgent);
+                let is_frame = news.is_frame;
+                match self.session.hear(&mut self.pool, news) {
+                    false if is_frame => view::figures::draw(self, true),
+                    urgent => self.advance_for_news(urgent),
+                }
             }
             Some(news) => {
                 self.calls.hear(&mut self.pool, news);

@@ -16,6 +16,8 @@ const LONG_EMBEDDED_RUN_SECONDS: f64 = 5.0;
 const TYPING_PAUSE_MS: f64 = 350.0;
 /// During a drag, a run has this long to finish. Cancelled at every move, none would ever show.
 const DRAG_GRACE_MS: f64 = 120.0;
+/// A run that ends within this time is drawn once, and not on its way.
+const HOLD_MS: f64 = 50.0;
 /// The outputs of earlier links that are kept, so that going back is instant.
 const KEPT_BYTES: usize = 48 << 20;
 
@@ -34,6 +36,8 @@ pub enum Status {
 pub struct Pace {
     /// The time at which the edited link takes over from the running one.
     takes_over: Option<f64>,
+    /// The last edit was a drag's, which takes over as soon as the running link is done.
+    drags: bool,
     started: f64,
     /// No replay for mere news before this, so that the main thread is mostly free.
     next_replay: f64,
@@ -51,6 +55,7 @@ impl Pace {
     pub fn new(visible: bool) -> Self {
         Self {
             takes_over: None,
+            drags: false,
             started: 0.0,
             next_replay: 0.0,
             timer: Timer::new(|| send(Message::Advance)),
@@ -73,7 +78,7 @@ impl App {
             }
             Stage::Dragging | Stage::Final => 0.0,
         };
-        self.pace.takes_over = Some(now() + delay);
+        (self.pace.takes_over, self.pace.drags) = (Some(now() + delay), stage == Stage::Dragging);
         self.notice = "";
         dom::root().attr("data-state", "running");
         if delay > 0.0 {
@@ -128,8 +133,14 @@ impl App {
         }
         view::render(self);
         self.pace.next_replay = start + ((now() - start) / SHARE_OF_MAIN_THREAD).max(25.0);
+        if self.pace.drags && self.status != Status::Running {
+            self.pace.takes_over = self.pace.takes_over.map(|_| start);
+        }
         match self.pace.takes_over {
             Some(time) => self.pace.timer.set(time - now()),
+            None if self.holds_figures() => {
+                self.pace.timer.set(self.pace.started + HOLD_MS + 1.0 - now())
+            }
             None if self.status != Status::Running && !self.pace.announced => {
                 self.drawn.after_frame()
             }
@@ -176,6 +187,15 @@ impl App {
             _ => self.session.cancel(&mut self.pool),
         }
         Ok(())
+    }
+
+    pub fn is_dragging(&self) -> bool {
+        self.pace.drags
+    }
+
+    /// Whether the figures of the link before should stay for now.
+    pub fn holds_figures(&self) -> bool {
+        self.status == Status::Running && now() < self.pace.started + HOLD_MS
     }
 
     /// The figures on show. A link that names one of the opening figures still shows them all.

@@ -36,32 +36,37 @@ impl Canvas {
         Box::new(move |text| canvas.width_of(text) / FONT)
     }
 
-    /// Draws a scene and then `overlay`, with about `density` pixels to a CSS pixel.
-    pub fn draw(
-        &self,
-        scene: &Scene,
-        overlay: &[Item],
-        theme: Theme,
-        density: f64,
-    ) -> Result<(), JsValue> {
+    /// Draws a scene with about `density` pixels to a CSS pixel, and returns the pixels to one of
+    /// the scene's.
+    pub fn draw(&self, scene: &Scene, theme: Theme, density: f64) -> Result<f64, JsValue> {
         let [width, height] = scene.size;
         let scale = (density * scene.zoom).min((MOST_PIXELS / (width * height)).sqrt());
         self.resize(scene.size.map(|side| (side * scale).round().max(1.0) as u32));
+        self.set_scale(scale)?;
+        self.context.set_fill_style_str(&css(theme.resolve(Colour::Surface)));
+        self.context.fill_rect(0.0, 0.0, width + 1.0, height + 1.0);
+        self.add(&scene.items(), scale).map(|()| scale)
+    }
+
+    /// Takes the size and the pixels of another canvas.
+    pub fn copy(&self, source: &Self) -> Result<(), JsValue> {
+        self.resize([source.element.width(), source.element.height()]);
+        self.set_scale(1.0)?;
+        self.context.draw_image_with_html_canvas_element(&source.element, 0.0, 0.0)
+    }
+
+    /// Draws items over what is there.
+    pub fn add(&self, items: &[&Item], scale: f64) -> Result<(), JsValue> {
         let context = &self.context;
-        let set_scale = |scale: f64| context.set_transform(scale, 0.0, 0.0, scale, 0.0, 0.0);
-        set_scale(scale)?;
-        context.set_fill_style_str(&css(theme.resolve(Colour::Surface)));
-        context.fill_rect(0.0, 0.0, width + 1.0, height + 1.0);
         context.set_line_cap("round");
         context.set_line_join("round");
-
         let mut backend = CanvasBackend::with_canvas_object(self.element.clone()).unwrap_throw();
         let mut font_size = 0.0;
-        for item in scene.items().into_iter().chain(overlay) {
+        for &item in items {
             context.set_line_dash(&js_sys::Array::from_iter(
                 dash(item).into_iter().flatten().map(JsValue::from),
             ))?;
-            set_scale(if matches!(item, Item::Text(_) | Item::Image(_)) {
+            self.set_scale(if matches!(item, Item::Text(_) | Item::Image(_)) {
                 scale
             } else {
                 scale / UNITS
@@ -73,6 +78,10 @@ impl Canvas {
             }
         }
         Ok(())
+    }
+
+    fn set_scale(&self, scale: f64) -> Result<(), JsValue> {
+        self.context.set_transform(scale, 0.0, 0.0, scale, 0.0, 0.0)
     }
 
     /// Setting a size allocates anew, even the same size.

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod input;
+mod layers;
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
@@ -13,9 +14,10 @@ use web_sys::{Element, Event, HtmlElement, MediaQueryList, ResizeObserver};
 use super::dom::{Edit, document, window};
 use crate::figure::explorer::Explorer;
 pub use crate::figure::explorer::PlotEvent;
-use crate::figure::{Figure, Grip, Size, Theme, View, describe};
+use crate::figure::{Figure, Grip, Mark, Size, Theme, View, describe};
 use crate::math::digits;
 use canvas::Canvas;
+use layers::Layers;
 
 /// The wheel has stopped when it has been still for this many milliseconds.
 const WHEEL_REST: i32 = 250;
@@ -33,6 +35,7 @@ struct Shared {
     on_event: Rc<dyn Fn(PlotEvent)>,
     root: HtmlElement,
     canvas: Canvas,
+    layers: RefCell<Layers>,
     reset: HtmlElement,
     hint: HtmlElement,
     status: HtmlElement,
@@ -41,6 +44,8 @@ struct Shared {
     density_watch: RefCell<(f64, Option<MediaQueryList>)>,
     /// Whether the canvas is out of date.
     stale: Cell<bool>,
+    /// Whether it is to be drawn even if it is off screen.
+    due: Cell<bool>,
     frame_request: Cell<Option<i32>>,
     wheel_timer: Cell<i32>,
     on_input: Callback,
@@ -60,12 +65,14 @@ impl Plot {
                 on_event,
                 root: element("div", "plot"),
                 canvas: Canvas::new(),
+                layers: RefCell::new(Layers::new()),
                 reset: element("button", "plot-reset"),
                 hint: element("p", "plot-hint"),
                 status: element("p", "plot-status"),
                 observer: ResizeObserver::new(function(&on_resize)).unwrap_throw(),
                 density_watch: RefCell::default(),
                 stale: Cell::new(false),
+                due: Cell::new(false),
                 frame_request: Cell::new(None),
                 wheel_timer: Cell::new(0),
                 on_input: callback(weak, Shared::input),
@@ -85,7 +92,7 @@ impl Plot {
         Self(shared)
     }
 
-    /// Draws a figure: at once, or at the next frame if this frame has had its drawing.
+    /// Replaces the figure.
     pub fn show(&self, figure: Rc<Figure>, view: &View, theme: &Theme) {
         let shared = &self.0;
         let role = if figure.panels.iter().all(|panel| panel.handles.is_empty()) {
@@ -100,16 +107,34 @@ impl Plot {
         shared.canvas.element.attr("aria-description", &hint);
         shared.hint.text(&hint);
         shared.stale.set(true);
-        if shared.frame_request.get().is_none() {
-            shared.draw();
+    }
+
+    /// Replaces the marks that move over the first panel.
+    pub fn animate(&self, marks: Vec<Mark>) {
+        let mut explorer = self.0.explorer.borrow_mut();
+        if !(marks.is_empty() && explorer.moving.is_empty()) {
+            explorer.moving = marks;
+            self.0.stale.set(true);
+        }
+    }
+
+    /// Draws what has changed: at once, or at the next frame if this frame has had its drawing.
+    /// A `passing` change waits until the plot is on screen, and for a frame, so that the workers
+    /// get their next jobs first.
+    pub fn refresh(&self, passing: bool) {
+        self.0.due.set(self.0.due.get() || !passing);
+        if passing {
+            self.0.request_frame();
+        } else if self.0.frame_request.get().is_none() {
+            self.0.draw();
         }
     }
 
     /// The figure as a PNG data URL, with `scale` pixels to a CSS pixel.
     pub fn png(&self, scale: f64) -> String {
         let (explorer, canvas) = (self.0.explorer.borrow(), Canvas::new());
-        let drawn = canvas.draw(&explorer.scene_for_export(), &[], explorer.theme(), scale);
-        drawn.and_then(|()| canvas.element.to_data_url()).unwrap_throw()
+        let drawn = canvas.draw(&explorer.scene_for_export(), explorer.theme(), scale);
+        drawn.and_then(|_| canvas.element.to_data_url()).unwrap_throw()
     }
 }
 
@@ -165,6 +190,7 @@ impl Shared {
 
     fn draw_soon(&self) {
         self.stale.set(true);
+        self.due.set(true);
         self.request_frame();
     }
 
@@ -177,22 +203,27 @@ impl Shared {
     fn draw(&self) {
         // A hidden plot has no width, and hears from its observer when it gets one.
         let width = f64::from(self.root.offset_width());
-        if width == 0.0 || !self.stale.replace(false) {
+        if width == 0.0 || !self.stale.get() {
             return;
         }
         self.request_frame();
+        let bounds = self.root.get_bounding_client_rect();
+        let screen_height = window().inner_height().unwrap_or_default().as_f64().unwrap_or(0.0);
+        if !self.due.take() && (bounds.bottom() < 0.0 || bounds.top() > screen_height) {
+            return;
+        }
+        self.stale.set(false);
         let mut explorer = self.explorer.borrow_mut();
         explorer.resize(Size {
             width,
             max_height: self.length("max-height"),
             row_height: self.length("--plot-row-height"),
         });
-        let magnification = self.root.get_bounding_client_rect().width() / width;
+        let magnification = bounds.width() / width;
         // Under a transform that shrinks, more pixels than the screen has look better.
         let density =
             self.screen_density() * if magnification > 1.01 { magnification.min(4.0) } else { 1.0 };
-        let (scene, overlay) = (explorer.scene(), explorer.overlay());
-        self.canvas.draw(&scene, &overlay, explorer.theme(), density).unwrap_throw();
+        self.layers.borrow_mut().draw(&self.canvas, &mut explorer, density).unwrap_throw();
 
         let zoomed = explorer.is_zoomed();
         self.reset.set_hidden(!zoomed);

@@ -6,6 +6,7 @@ use web_sys::Element;
 
 use crate::engine::{Offer, shown_figures};
 use crate::figure::{Figure, View, plain};
+use crate::lab::Motion;
 use crate::link::SWEPT_VALUE;
 use crate::web::app::{App, Status};
 use crate::web::dom::{Edit, by_id};
@@ -22,6 +23,7 @@ pub struct Card {
     /// The last figure that had data, and whether it belongs to an earlier link.
     figure: Option<Rc<Figure>>,
     outdated: bool,
+    motion: Option<Motion>,
     /// The link holds the view of one figure; the others keep theirs here.
     pub view: View,
 }
@@ -65,6 +67,7 @@ impl Card {
             plot,
             figure: None,
             outdated: false,
+            motion: None,
             view: View::default(),
         }
     }
@@ -104,11 +107,14 @@ pub fn render(app: &mut App) {
         }
     }
     let viewed = app.request.as_ref().and_then(|request| shown_figures(request).into_iter().next());
+    let (report, holds) = (app.replay.as_ref().map(|replay| &replay.report), app.holds_figures());
     for card in &mut app.cards.0 {
-        let fresh = app.replay.as_ref().and_then(|replay| replay.report.find_figure(&card.name));
+        let fresh = report.and_then(|report| report.find_figure(&card.name));
+        let fresh = fresh.filter(|_| !holds || card.figure.is_none());
         card.outdated = fresh.is_none();
         if fresh.is_some() || app.status == Status::Done {
             card.figure = fresh.cloned();
+            card.motion = report.and_then(|report| report.find_motion(&card.name)).cloned();
         }
     }
     // Figures of one panel stand in pairs, and one that is left over takes a whole row.
@@ -131,6 +137,16 @@ pub fn render(app: &mut App) {
         if let Some(figure) = card.figure(&app.status, false) {
             card.plot.show(figure, &card.view, &theme);
         }
+    }
+    draw(app, app.is_dragging());
+}
+
+/// Draws the figures with the latest frames of their motions; if `passing`, only those on screen.
+pub fn draw(app: &App, passing: bool) {
+    for card in app.cards.0.iter().filter(|card| card.figure.is_some()) {
+        let marks = card.motion.as_ref().map(|motion| motion(&app.session.store));
+        card.plot.animate(marks.unwrap_or_default());
+        card.plot.refresh(passing);
     }
 }
 

@@ -9,6 +9,8 @@ use crate::support::{BRIEF, Case, Checks, FIGURES_ARE_DRAWN, INSTANT, Visits, ca
 pub fn cases() -> Vec<Case> {
     vec![
         case!(the_start_view_moves),
+        case!(walkers_move_over_a_globe_that_is_drawn_once),
+        case!(a_figure_off_screen_catches_up_when_a_drag_ends),
         case!(a_link_fills_the_controls_and_numbers),
         case!(a_slider_moves_the_figure_and_the_address),
         case!(a_bad_expression_keeps_its_text_and_the_last_figure),
@@ -30,12 +32,42 @@ fn the_start_view_moves(page: &Page) -> Result<()> {
     page.wait("document.querySelector('#figures canvas').toDataURL() !== window.first")
 }
 
+fn walkers_move_over_a_globe_that_is_drawn_once(page: &Page) -> Result<()> {
+    page.shows("lab=landscape&xi=x^4")?;
+    page.run(
+        "const context = document.querySelector('#figures canvas').getContext('2d');
+         window.calls = { fillText: 0, arc: 0 };
+         for (const name in window.calls) {
+             const draw = context[name].bind(context);
+             context[name] = (...values) => (window.calls[name]++, draw(...values));
+         }",
+    )?;
+    page.wait("window.calls.arc > 1000")?;
+    page.check("window.calls.fillText === 0")
+}
+
+fn a_figure_off_screen_catches_up_when_a_drag_ends(page: &Page) -> Result<()> {
+    page.shows("lab=statics&xi=x^3&beta=2")?;
+    page.run(
+        "const canvas = document.querySelector('[data-figure=parisi] canvas');
+         canvas.closest('.card').style.marginTop = '5000px';
+         const slider = document.querySelector('#slider-beta');
+         window.picture = () => canvas.toDataURL();
+         window.before = window.picture();
+         slider.value = slider.max;
+         for (const name of ['input', 'change']) {
+             slider.dispatchEvent(new Event(name, { bubbles: true }));
+         }",
+    )?;
+    page.wait("window.picture() !== window.before")
+}
+
 fn a_link_fills_the_controls_and_numbers(page: &Page) -> Result<()> {
     page.shows(INSTANT)?;
     page.says("#field-xi", "x^4")?;
     page.says("#field-u", "-1.75")?;
     // E₁ of the pure 4-spin model.
-    page.says("#numbers", "1.7833")?;
+    page.says("#numbers", "1.7833003012540")?;
     page.check("document.querySelector('#text math')")
 }
 
