@@ -209,6 +209,14 @@ fn resolves(panel: &Panel, f: &dyn Fn(f64) -> f64, deviation: f64, tolerance: f6
     if relative_width > 0.1 && fall(-1.0).max(fall(1.0)).sqrt() * relative_width.min(4.0) > 16.0 {
         return false;
     }
+    // So it does beside a kink, for every slope between the two that meet there.
+    let bend = |side: f64| {
+        let edge = panel.centre + 0.5001 * side * panel.width;
+        fall(side) - (chord(0.5001 * side) - f(edge))
+    };
+    if bend(-1.0).max(bend(1.0)) > 12.0 {
+        return false;
+    }
     let mut integrand = panel.values;
     for (value, &place) in integrand.iter_mut().zip(Panel::places()) {
         *value -= chord(place) + 0.5 * (place * relative_width) * (place * relative_width);

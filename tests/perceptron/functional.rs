@@ -55,6 +55,30 @@ fn gaussian_mean(f: &dyn Fn(f64) -> f64) -> f64 {
     halves.iter().map(|&(low, high)| integrate(&mut weighted, low, high, 1e-12).value).sum()
 }
 
+/// The mean of exp(−slope·y) over y > 0, for y = x + deviation·G.
+fn hinge_mean(slope: f64, x: f64, deviation: f64) -> f64 {
+    let density = |y: f64| libm::exp(-0.5 * libm::pow((y - x) / deviation, 2.0)) / TAU.sqrt();
+    let mut tail = |y: f64| libm::exp(-slope * y) * density(y) / deviation;
+    integrate(&mut tail, 0.0, 40.0 / slope, 1e-13).value
+}
+
+#[test]
+fn a_steep_kink_keeps_its_digits_under_a_wide_gaussian() {
+    for beta in [20.0, 100.0, 370.0] {
+        for (phi, right, left) in [("-abs(x)", beta, beta), ("min(-0.3x,x)", 0.3 * beta, beta)] {
+            let model = model(phi, 1.0, beta);
+            for q in [0.0f64, 0.01] {
+                let deviation = (1.0 - q).sqrt();
+                let inner = |x| hinge_mean(right, x, deviation) + hinge_mean(left, -x, deviation);
+                let exact = gaussian_mean(&|z| libm::log(inner(q.sqrt() * z)));
+                let found = model.pattern_value(&law(&[(q, 1.0)])).unwrap();
+                assert_close(found.value, exact, found.error);
+                assert!(found.error < 1e-8, "{phi} at β = {beta}, q = {q}: {found:?}");
+            }
+        }
+    }
+}
+
 #[test]
 fn a_jump_matches_nested_adaptive_quadrature() {
     for (beta, low, high, level) in [(3.0, 0.3, 0.8, 0.4), (400.0, 0.6, 0.99, 0.01)] {

@@ -20,8 +20,9 @@ use crate::math::random::{Key, Stream};
 pub const MAX_CUTOFF: [usize; 2] = [200, 88];
 const MAX_BLOCK: usize = 32;
 const MAX_ITERATIONS: u32 = 400;
-/// The most work at N = 3 and N = 4, some seconds' worth. One product costs the cut-off to the N.
-const MAX_WORK: [f64; 2] = [1.2e10, 6e10];
+/// The most work at N = 3 and N = 4, some seconds' worth. One product costs the cut-off to the N,
+/// and a Rayleigh–Ritz step three scalar products for each pair of vectors.
+const MAX_WORK: [f64; 2] = [1.6e10, 7.5e10];
 
 /// The lowest non-zero eigenvalue of −L in one sector, with its eigenfunction.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -173,6 +174,7 @@ impl Solver {
         self.iterations += 1;
         self.work_left -=
             corrections.len() as f64 * power(self.witten.cutoff as f64, self.field.n() as u32);
+        self.work_left -= 3.0 * (size * size) as f64 * kinetic.len() as f64;
         if corrections.is_empty() || self.iterations == MAX_ITERATIONS || self.work_left < 0.0 {
             return self.conclude(basis, tail, error + floor, floor);
         }

@@ -38,6 +38,9 @@ pub struct App {
     pub status: Status,
     /// News for the reader, such as of a replaced worker, until the link changes.
     pub notice: &'static str,
+    /// The figure that the link named when it was opened, which stands first. A zoom names one
+    /// too, but must not move it.
+    leading: Option<String>,
     /// The figure that fills the screen.
     pub presenting: Option<String>,
     /// Whether the parent window sets the frame's height to that of the page.
@@ -74,6 +77,7 @@ pub fn start(mut pool: Pool, mut host: Host, saved: Option<String>) {
         replay: None,
         status: Status::Running,
         notice: "",
+        leading: None,
         presenting: None,
         sized_by_parent: false,
         pace: running::Pace::new(!host.framed),
@@ -173,7 +177,11 @@ impl App {
 
     /// Shows the link in `text`. It goes to the address bar, as a `new_entry` or not, if asked.
     fn open(&mut self, text: &str, new_entry: Option<bool>) {
+        let earlier = std::mem::take(&mut self.link);
         (self.link, self.link_fault) = Link::salvage(text);
+        if new_entry.is_some() || earlier.get("lab") != self.link.get("lab") {
+            self.leading = Presentation::read(&self.link).ok().and_then(|shown| shown.figure);
+        }
         if self.link.pairs().all(|(name, _)| Presentation::NAMES.contains(&name)) {
             self.link.set("lab", &dom::Edit::data(&dom::root(), "start"));
         }

@@ -201,13 +201,15 @@ impl App {
     /// The figures on show. A link that names one of the opening figures still shows them all.
     pub fn figure_names(&self) -> Vec<String> {
         let Some(request) = &self.request else { return Vec::new() };
-        let (mut shown, opening) = (shown_figures(request), opening_figures(request));
+        let (mut shown, mut opening) = (shown_figures(request), opening_figures(request));
         if let Some(name) = &self.presenting {
             return vec![name.clone()];
         }
         if self.presentation.embed == Embed::Figure {
             shown.truncate(1);
         } else if shown.iter().all(|name| opening.contains(name)) {
+            let leader = opening.iter().position(|name| Some(name) == self.leading.as_ref());
+            opening[..=leader.unwrap_or(0)].rotate_right(1);
             return opening;
         }
         shown

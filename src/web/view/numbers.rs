@@ -126,12 +126,16 @@ fn set_apart(value: &Value, error: &Value, concise: bool) -> (String, String) {
         && size < FINE_ERROR
     {
         let full = Measured::in_full(number, size);
+        let power_of_ten = format!("{PLUS_MINUS}{}", measured(rounded(size, 1), f64::NAN, 1));
+        if full.value == "0" {
+            return (full.value, power_of_ten);
+        }
         let (Some(error), 0) = (&full.error, full.exponent) else {
             return (typeset(full), String::new());
         };
         let digits = full.value.replace('-', "−");
         if !concise {
-            return (digits, format!("{PLUS_MINUS}{}", measured(rounded(size, 1), f64::NAN, 1)));
+            return (digits, power_of_ten);
         }
         let point = digits.find('.').unwrap_or(digits.len());
         let large = (SHOWN_DIGITS as usize + usize::from(number < 0.0) * '−'.len_utf8()).max(point);

@@ -11,6 +11,7 @@ pub fn cases() -> Vec<Case> {
         case!(the_start_view_moves),
         case!(walkers_move_over_a_globe_that_is_drawn_once),
         case!(a_figure_off_screen_catches_up_when_a_drag_ends),
+        case!(the_figure_that_a_link_names_stands_first),
         case!(a_link_fills_the_controls_and_numbers),
         case!(a_slider_moves_the_figure_and_the_address),
         case!(a_bad_expression_keeps_its_text_and_the_last_figure),
@@ -60,6 +61,12 @@ fn a_figure_off_screen_catches_up_when_a_drag_ends(page: &Page) -> Result<()> {
          }",
     )?;
     page.wait("window.picture() !== window.before")
+}
+
+fn the_figure_that_a_link_names_stands_first(page: &Page) -> Result<()> {
+    page.shows("lab=rates&figure=shift")?;
+    page.check("document.querySelector('#figures .card').dataset.figure === 'shift'")?;
+    page.check("document.querySelectorAll('#figures .card').length === 3")
 }
 
 fn a_link_fills_the_controls_and_numbers(page: &Page) -> Result<()> {
