@@ -23,6 +23,8 @@ async function startPage(script) {
   const saved = document.getElementById("saved");
   saved?.remove();
   const pristine = inline && "<!doctype html>\n" + document.documentElement.outerHTML;
+  // A frame shows nothing until its link has been read, and so no header that it would then drop.
+  if (parent !== self) document.documentElement.dataset.embed = "figure";
   const source = async () => pristine || (await fetch(oneFile)).text();
   const bytes = inline
     ? Uint8Array.from(atob(inline), (character) => character.charCodeAt(0))

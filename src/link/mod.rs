@@ -141,13 +141,23 @@ impl Link {
 fn unwrapped(text: &str) -> String {
     let text = text.trim().trim_start_matches('\u{feff}');
     let wrappers = [('<', '>'), ('"', '"'), ('\'', '\''), ('“', '”'), ('`', '`'), ('(', ')')];
-    let inner =
-        wrappers.iter().find_map(|&(open, close)| text.strip_prefix(open)?.strip_suffix(close));
+    let inner = in_markup(text).or_else(|| {
+        wrappers.iter().find_map(|&(open, close)| text.strip_prefix(open)?.strip_suffix(close))
+    });
     let escapes =
         [("\r", ""), ("\n", ""), ("&#38;", "&"), ("&#x26;", "&"), ("\\&", "&"), ("\\%", "%")];
     escapes
         .iter()
         .fold(inner.unwrap_or(text).into(), |text: String, (from, to)| text.replace(from, to))
+}
+
+/// The address in an iframe, a Markdown link or LaTeX's `\url`.
+fn in_markup(text: &str) -> Option<&str> {
+    match text.as_bytes().first()? {
+        b'<' => text.split_once(" src=\"")?.1.split('"').next(),
+        b'[' => text.split_once("](")?.1.strip_suffix(')'),
+        _ => text.strip_prefix("\\url{")?.strip_suffix('}'),
+    }
 }
 
 fn query_part(text: &str) -> &str {

@@ -50,6 +50,8 @@ fn each_format_is_written() {
     assert!(
         output(&["run", "lab=rates", "--format", "csv", "--table", "shift"]).starts_with("omega,")
     );
+    let small = output(&["run", "lab=rates", "--format", "svg", "--size", "400x300"]);
+    assert!(small.contains(r#"width="400" height="300""#), "{}", &small[..200]);
     assert!(output(&["labs"]).contains("langevin: "));
 }
 
@@ -60,6 +62,7 @@ fn bad_input_exits_with_two_and_one_message() {
     assert!(refusal(&["run", "lab=rates", "--table", "curve"]).contains("curves"));
     assert!(refusal(&["run", "lab=rates", "--figure", "sweep"]).contains("curves"));
     assert!(refusal(&["run", "lab=rates", "--shard", "0/2"]).contains("K/N"));
+    assert!(refusal(&["run", "lab=rates", "--size", "5cm"]).contains("600x400"));
     assert!(refusal(&["run", "lab=rates", "--threads", "0"]).contains("threads"));
 }
 

@@ -49,6 +49,8 @@ fn other_spellings_are_the_clean_formula() {
         ("sin(2x)*cos(x)", "sin 2x cos x"),
         ("cos(pi*x)^2", "cos²(πx)"),
         ("kappa*x-log(abs(x))", "κx − ln|x|"),
+        ("-relu(1-x)", "-[1-x]^{+}"),
+        ("-log(1+exp(-x))", "-np.log1p(np.exp(-x))"),
         ("step(x)", "HeavisideTheta[x]"),
         ("x1^2*x2+x12", "x₁² x_2 + x_{12}"),
         ("x1*x2", "x1x2"),
@@ -70,6 +72,9 @@ fn what_is_unclear_is_refused_with_the_clean_form() {
         ("sin x/2", "sin(x/2)"),
         ("tanh^-1(x)", "ambiguous"),
         ("x>0", "step"),
+        ("θ(x-1)exp(-x^2)", "step(…)"),
+        ("σ(2x)", "sigma*(…)"),
+        ("np.clip(x,-1,1)", "min(max("),
         ("log10(x)", "log(10)"),
         ("(x", "open"),
         ("x)", "bracket"),
@@ -91,6 +96,12 @@ fn nesting_ends_at_the_limit_and_length_does_not() {
         assert!(Expression::parse(&text).unwrap_err().contains("200"));
     }
     assert_eq!(value(&["x"; 50_000].join("+"), 1.0), 50_000.0);
+}
+
+#[test]
+fn softplus_does_not_overflow() {
+    assert!((value("softplus(x)", -0.7) - value("log(1+exp(x))", -0.7)).abs() < 1e-15);
+    assert_eq!(value("softplus(x)", 1e4), 1e4);
 }
 
 #[test]

@@ -21,6 +21,9 @@ fn a_link_survives_its_travels() {
     let clean = "lab=statics&xi=0.5x^3+0.5x^8&beta=2.5";
     let travelled = [
         "<https://example.org/a/index.html?v=1&lab=statics&xi=0.5x%5E3%2B0.5x%5E8&beta=2.5#notes>",
+        "[the glass](https://example.org/?lab=statics&xi=0.5x^3+0.5(x^8)&beta=2.5)",
+        "\\url{https://example.org/?lab=statics\\&xi=0.5x^3+0.5x^{8}\\&beta=2.5}",
+        "<iframe src=\"a/?lab=statics&amp;xi=0.5x^3+0.5x^8&amp;beta=2.5\" width=\"9\"></iframe>",
         "file:///notes/sphereglass.html#v=1&lab=statics&xi=0.5x^3+0.5x^8&beta=2.5",
         "https://example.org/?gclid=1#lab=statics&xi=0.5x^3+0.5x^8&beta=2.5",
         "lab=statics&amp;amp;xi=0.5x^3+0.5x^8&#38;beta=2.5",

@@ -43,7 +43,9 @@ pub fn draw() -> Result<()> {
         let name = lab["name"].as_str().context("a lab has no name")?;
         for (index, preset) in lab["presets"].as_array().into_iter().flatten().enumerate() {
             let link = lighter(&lab, preset["link"].as_str().context("a preset has no link")?);
-            let svg = command_line::output(&["run", &link, "--format", "svg"], "");
+            // Drawn small, so that its lines are still plain at half the size.
+            let arguments = ["run", &link, "--format", "svg", "--size", "380x270"];
+            let svg = command_line::output(&arguments, "");
             fs::write(folder.join(format!("{name}-{index}.svg")), svg.context(link)?)?;
         }
     }

@@ -9,7 +9,7 @@ use sphereglass::lab::Refusal;
 use sphereglass::link::{Link, MAX_BYTES};
 
 use crate::listing;
-use crate::output::Output;
+use crate::output::{Output, parse_size};
 
 fn command() -> Command {
     let option = |name: &'static str, value: &'static str, help: &'static str| {
@@ -25,6 +25,8 @@ fn command() -> Command {
         .default_value("json"),
         option("table", "NAME", "The table to write [default: the first]"),
         option("figure", "NAME", "The figure to draw, or whose tables to add [default: the first]"),
+        option("size", "WxH", "The pixels of an SVG [default: 760 wide, and as tall as it needs]")
+            .value_parser(parse_size),
         option("threads", "N", "How many threads compute [default: one per core]")
             .value_parser(value_parser!(u16).range(1..=1024)),
     ];
@@ -65,7 +67,8 @@ pub fn execute() -> Result<String, Refusal> {
     if name == "labs" {
         return listing::labs(text("lab"), format);
     }
-    let output = Output { format, table: text("table"), figure: text("figure") };
+    let size = arguments.get_one("size").copied().unwrap_or_default();
+    let output = Output { format, table: text("table"), figure: text("figure"), size };
     let mut runner = runner(arguments);
     let written = if name == "merge" {
         let parts =

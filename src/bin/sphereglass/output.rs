@@ -1,4 +1,4 @@
-//! Chooses what to compute and write for `--format`, `--table` and `--figure`.
+//! Chooses what to compute and write for `--format`, `--table`, `--figure` and `--size`.
 
 use sphereglass::engine::{Runner, shown_figures};
 use sphereglass::export::{Json, csv, latex_table};
@@ -11,6 +11,19 @@ pub struct Output<'a> {
     pub format: &'a str,
     pub table: Option<&'a str>,
     pub figure: Option<&'a str>,
+    pub size: Size,
+}
+
+/// Reads `WIDTH` or `WIDTHxHEIGHT`.
+pub fn parse_size(text: &str) -> Result<Size, &'static str> {
+    let mut sides = text.splitn(2, ['x', 'X', '×']).map(|side| {
+        let pixels = side.trim().parse::<u16>().ok().filter(|pixels| (200..=8000).contains(pixels));
+        pixels
+            .map(f64::from)
+            .ok_or("give a width, or a width and a height as in 600x400, from 200 to 8000")
+    });
+    let (width, max_height) = (sides.next().transpose()?, sides.next().transpose()?);
+    Ok(Size { width: width.unwrap_or_default(), max_height, row_height: None })
 }
 
 impl Output<'_> {
@@ -68,7 +81,7 @@ impl Output<'_> {
         let view = &request.presentation.view;
         let theme = Theme { dark: request.presentation.dark == Some(true), presenter: false };
         Ok(match self.format {
-            "svg" => figure::svg(figure, view, &theme, Size::default(), &metadata),
+            "svg" => figure::svg(figure, view, &theme, self.size, &metadata),
             _ => figure::tikz(figure, view, &metadata),
         })
     }

@@ -36,7 +36,7 @@ pub struct Paint {
     problem: Problem,
     seed: u64,
     added: usize,
-    /// The longitude and latitude of the view; by default those of the densest point.
+    /// The longitude and latitude of the view; by default beside the densest point.
     view: [Option<f64>; 2],
 }
 
@@ -74,7 +74,9 @@ impl Job for Paint {
         while search.paint_row(None, &visit) {
             pace.tick(0.1).await;
         }
-        let (found, facing) = (peak.get().0, Projection::angles(&peak.get().1));
+        let (found, mut facing) = (peak.get().0, Projection::angles(&peak.get().1));
+        // Head on, a single pattern would light the whole disc and hide its great circle.
+        facing[1] -= 30f64.copysign(facing[1]);
         let [longitude, latitude] = [0, 1].map(|i| self.view[i].unwrap_or(facing[i].round()));
         let mut globe = Picture::new(Projection::Globe { longitude, latitude }, ROWS);
         while globe.paint_row(None, &|point| visit(point) - found) {

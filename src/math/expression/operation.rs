@@ -23,6 +23,7 @@ pub enum Unary {
     Step,
     Relu,
     Sigmoid,
+    Softplus,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,6 +63,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("step", Function::Unary(Unary::Step)),
     ("relu", Function::Unary(Unary::Relu)),
     ("sigmoid", Function::Unary(Unary::Sigmoid)),
+    ("softplus", Function::Unary(Unary::Softplus)),
     ("min", Function::Binary(Binary::Min)),
     ("max", Function::Binary(Binary::Max)),
     ("pow", Function::Binary(Binary::Power)),
@@ -92,6 +94,7 @@ impl Unary {
             Self::Step => f64::from(x > 0.0),
             Self::Relu => Binary::Max.apply(x, 0.0),
             Self::Sigmoid => 1.0 / (1.0 + libm::exp(-x)),
+            Self::Softplus => Self::Relu.apply(x) + libm::log1p(libm::exp(-x.abs())),
         }
     }
 

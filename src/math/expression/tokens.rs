@@ -5,6 +5,15 @@ use super::operation::{FUNCTIONS, Function};
 use crate::math::digits;
 use crate::math::spelling::{nearest, quoted};
 
+/// Names that others use for functions, and what to write. Some would pass for a free letter.
+const NOTATIONS: &[(&str, &str)] = &[
+    ("theta h", "step(…) for Heaviside's function"),
+    ("sigma", "sigmoid(…)"),
+    ("phi", "erfc(-x/sqrt(2))/2 for the normal distribution function"),
+    ("clip clamp", "min(max(x, a), b)"),
+    ("where if piecewise boole mathbf mathbb", "a condition such as x > 0 as step(x)"),
+];
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
     Number(f64),
@@ -105,7 +114,18 @@ fn word(text: &str) -> Result<(Token, usize), String> {
     }
     let digits = leading(after, |c| c.is_ascii_digit());
     let function = FUNCTIONS.iter().find(|(name, _)| *name == letters);
+    let called = after.trim_start().starts_with('(');
+    let usual_meaning =
+        NOTATIONS.iter().find(|(names, _)| names.split(' ').any(|name| name == letters));
     let token = match (letters, function) {
+        _ if let Some((_, meaning)) = usual_meaning.filter(|_| called) => {
+            let or_product = if is_letter(letters) {
+                format!(", or {letters}*(…) for a product")
+            } else {
+                String::new()
+            };
+            return Err(format!("{letters}(…) is no function here; write {meaning}{or_product}"));
+        }
         ("frac", _) => Token::Fraction,
         ("log", _) if !digits.is_empty() => {
             return Err(format!("log is the natural logarithm; write log(x)/log({digits})"));
@@ -114,7 +134,7 @@ fn word(text: &str) -> Result<(Token, usize), String> {
         ("pi", _) => Token::Constant(std::f64::consts::PI),
         ("e", _) => Token::Constant(std::f64::consts::E),
         _ if is_letter(letters) => Token::Name(letters.into()),
-        _ => return Err(unknown_word(letters, after.trim_start().starts_with('('))),
+        _ => return Err(unknown_word(letters, called)),
     };
     Ok((token, letters.len()))
 }

@@ -17,6 +17,7 @@ const PLUS_MINUS: &str = "\u{a0}±\u{a0}";
 pub fn written(value: &Value, error: &Value) -> String {
     match (value, error) {
         (Value::Null, _) => "none".into(),
+        (Value::List(numbers), _) if numbers.is_empty() => "none".into(),
         (Value::Bool(truth), _) => if *truth { "yes" } else { "no" }.into(),
         (Value::Text(text), _) => crate::figure::literal(text),
         (Value::Number(number), error) => measured(*number, error.number(), SHOWN_DIGITS),
