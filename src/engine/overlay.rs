@@ -1,10 +1,11 @@
 //! Draws the figures of several runs as one.
 
-use crate::figure::{Axis, Colour, Dash, Figure, Mark, Panel, Shape, literal};
+use crate::figure::{Axis, Colour, Dash, Figure, Mark, Panel, Shape, Symbol, literal};
 use crate::link::{Field, number};
 use crate::math::digits::short;
 
-const DASHES: [Dash; 3] = [Dash::Solid, Dash::Dashed, Dash::Dotted];
+const STYLES: [(Dash, Symbol); 3] =
+    [(Dash::Solid, Symbol::Circle), (Dash::Dashed, Symbol::Square), (Dash::Dotted, Symbol::Up)];
 
 /// A legend entry such as "β = 2".
 pub fn label(field: &Field, text: &str) -> String {
@@ -14,7 +15,7 @@ pub fn label(field: &Field, text: &str) -> String {
         _ if text.chars().count() > LONGEST => text.chars().take(LONGEST).chain(['…']).collect(),
         _ => text.replace(';', ", "),
     };
-    format!("{} = {}", field.symbol(), literal(&shown))
+    format!("{} = {}", field.symbol(), literal(&shown).replace('-', "−"))
 }
 
 /// One figure from the labelled figures of a sweep's cells.
@@ -59,39 +60,54 @@ fn combine_panels(cells: &[(&str, &Panel)]) -> Panel {
     let own = |panel: &'_ Panel| -> Vec<Mark> {
         panel.marks.iter().filter(|mark| is_curve(mark) && !shared(mark)).cloned().collect()
     };
-    let mut curves: Vec<String> = Vec::new();
+    let mut curves: Vec<Mark> = Vec::new();
     // Solid curves are the main ones, so they choose their dashes first.
     let marks = cells.iter().flat_map(|(_, panel)| own(panel));
     for mark in marks.clone().filter(|mark| mark.dash == Dash::Solid).chain(marks) {
-        if !curves.contains(&mark.label) && !mark.label.is_empty() {
-            curves.push(mark.label);
+        if curves.iter().all(|curve| curve.label != mark.label) && !mark.label.is_empty() {
+            curves.push(mark);
         }
     }
-    let dash_by_cell = curves.len() > DASHES.len() && cells.len() <= DASHES.len();
+    let dash_by_cell = curves.len() > STYLES.len() && cells.len() <= STYLES.len();
     for (cell, &(label, panel)) in cells.iter().enumerate() {
         widen(&mut combined.x, &panel.x);
         widen(&mut combined.y, &panel.y);
-        for mut mark in own(panel) {
-            let curve = curves.iter().position(|curve| *curve == mark.label).unwrap_or(0);
+        for mark in own(panel) {
+            let curve = curves.iter().position(|curve| curve.label == mark.label).unwrap_or(0);
             if dash_by_cell {
-                mark.dash = DASHES[cell];
-            } else if let Some(&dash) = DASHES.get(curve) {
-                mark = Mark { dash, ..mark.colour(Colour::Series(cell)).label(label) };
-            } else {
-                continue;
+                combined.add(styled(mark, cell));
+            } else if curve < STYLES.len() {
+                combined.add(styled(mark, curve).colour(Colour::Series(cell)).label(label));
             }
-            combined.add(mark);
         }
     }
-    let keys: Vec<&str> = match dash_by_cell {
-        true => cells.iter().map(|(label, _)| *label).collect(),
-        false if curves.len() > 1 => curves.iter().map(String::as_str).collect(),
-        false => Vec::new(),
-    };
-    for (key, dash) in keys.into_iter().zip(DASHES) {
-        combined.add(Mark { dash, ..Mark::line(&[], &[]).colour(Colour::Ink).label(key) });
+    if dash_by_cell {
+        for (style, (label, _)) in cells.iter().enumerate() {
+            combined
+                .marks
+                .extend(curves.iter().map(|curve| styled(key(curve), style).label(label)));
+        }
+    } else if curves.len() > 1 {
+        let styles = curves.iter().take(STYLES.len()).enumerate();
+        combined.marks.extend(styles.map(|(style, curve)| styled(key(curve), style)));
     }
     combined
+}
+
+fn styled(mark: Mark, style: usize) -> Mark {
+    let (dash, symbol) = STYLES[style];
+    Mark { dash, ..mark.symbol(symbol) }
+}
+
+/// A mark with no data, which stands for `curve` in the legend.
+fn key(curve: &Mark) -> Mark {
+    let empty = match &curve.shape {
+        Shape::Points(points) if points.open => Mark::points(&[], &[]).open(),
+        Shape::Points(_) => Mark::points(&[], &[]),
+        Shape::Bars { .. } => Mark::bars(&[], &[], 0.0).opacity(0.35),
+        _ => Mark::line(&[], &[]),
+    };
+    empty.colour(Colour::Ink).label(&curve.label)
 }
 
 /// Draws the curves of `earlier` that have since changed, faintly, behind those of `figure`.
