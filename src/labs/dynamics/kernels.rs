@@ -44,7 +44,7 @@ pub async fn load(kernel: &mut Kernel, slot: usize, of: &Hamiltonian, breathe: B
     }
 }
 
-/// Drops the kernel that [`single`] keeps.
+/// Drops the kernel that this worker keeps for its next job.
 pub fn forget() {
     LAST.take();
 }
