@@ -75,6 +75,9 @@
         this.#tell(this.#query() === this.#loaded ? undefined : this.#query());
       } else if (kind === "size" && data.height > 0) {
         this.#frame.style.height = `${Number(data.height)}px`;
+        // reveal.js centres a slide by the height that it had on arrival.
+        const { Reveal } = /** @type {any} */ (window);
+        if (Reveal?.isReady?.()) Reveal.layout();
       } else if (kind === "done") {
         this.dispatchEvent(new CustomEvent("result", { detail: data.detail, bubbles: true }));
       } else if (kind === "error") {

@@ -43,8 +43,8 @@ pub fn draw() -> Result<()> {
         let name = lab["name"].as_str().context("a lab has no name")?;
         for (index, preset) in lab["presets"].as_array().into_iter().flatten().enumerate() {
             let link = lighter(&lab, preset["link"].as_str().context("a preset has no link")?);
-            // Drawn small, so that its lines are still plain at half the size.
-            let arguments = ["run", &link, "--format", "svg", "--size", "380x270"];
+            // Narrow, so that the lines stay plain and the first panel fills the gallery's card.
+            let arguments = ["run", &link, "--format", "svg", "--size", "360"];
             let svg = command_line::output(&arguments, "");
             fs::write(folder.join(format!("{name}-{index}.svg")), svg.context(link)?)?;
         }

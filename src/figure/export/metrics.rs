@@ -8,7 +8,10 @@ const ASCII: [u8; 95] = [
     56, 56, 22, 22, 50, 22, 83, 56, 56, 56, 56, 33, 50, 28, 56, 50, 72, 50, 50, 50, 33, 26, 33, 58,
 ];
 
-/// The width of a text in units of its font size: exact for ASCII, and on the wide side beyond.
+/// Where neither is installed, the reader usually gets DejaVu Sans, which is this much wider.
+const FALLBACK: f64 = 1.13;
+
+/// The room for a text, in units of its font size.
 pub(super) fn width(text: &str) -> f64 {
     let advance = |character: char| match character {
         ' '..='~' => ASCII[character as usize - 32],
@@ -19,5 +22,5 @@ pub(super) fn width(text: &str) -> f64 {
         ..'\u{2000}' => 78,
         _ => 100,
     };
-    text.chars().map(|character| f64::from(advance(character))).sum::<f64>() / 100.0
+    FALLBACK * text.chars().map(|character| f64::from(advance(character))).sum::<f64>() / 100.0
 }

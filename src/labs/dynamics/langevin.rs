@@ -78,8 +78,8 @@ pub static LAB: Lab = Lab {
             link: "xi=x^3&beta=2&dt=0.005&steps=30000&theory=only&figure=response",
         },
         Preset {
-            title: "Either side of β_d = 1.299",
-            link: "xi=x^4&beta=1.1;1.2;1.3;1.5&dt=0.01&steps=60000&waits=150&theory=only&figure=overlap",
+            title: "Either side of β_{d} = 1.299",
+            link: "xi=x^4&beta=1.1;1.2;1.3;1.5&dt=0.01&steps=20000&waits=60&theory=only&figure=overlap",
         },
     ],
     jobs: &[JobKind::of::<Trajectories>(), JobKind::of::<Prediction>(), JobKind::of::<Survey>()],

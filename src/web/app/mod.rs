@@ -107,7 +107,7 @@ pub fn drain(next: fn() -> Option<Message>) {
 }
 
 pub fn with_pool(read: &dyn Fn(&Pool) -> JsValue) -> JsValue {
-    APP.with_borrow(|app| app.as_ref().map(|app| read(&app.pool)).unwrap_or_default())
+    APP.with(|app| Some(read(&app.try_borrow().ok()?.as_ref()?.pool))).unwrap_or_default()
 }
 
 impl App {

@@ -14,9 +14,10 @@ pub fn render(app: &mut App) {
     frame::render(app);
     tour::render(app);
     controls::render(app);
-    status::render(app);
     numbers::render(app);
     figures::render(app);
+    // Last, so that whoever sees the status finds the rest in place.
+    status::render(app);
 }
 
 /// After a panic nothing more can run, so say so.

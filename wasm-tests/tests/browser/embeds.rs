@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::support::{BRIEF, Case, Checks, ENDLESS, INSTANT, Visits, case, open_host, same_bits};
 
 const TALL_GAP: &str = "<div style='height: 3000px'></div>";
-const NO_WORKERS: &str = "sphereglass.workers().length === 0";
+const NO_WORKERS: &str = "sphereglass.workers()?.length === 0";
 const NO_SCROLL_BARS: &str = "((root) =>
     root.scrollHeight <= root.clientHeight && root.scrollWidth <= root.clientWidth
 )(document.documentElement)";
@@ -125,7 +125,7 @@ fn a_long_run_waits_for_a_click_and_rests_off_screen(page: &Page) -> Result<()> 
         page.check(NO_WORKERS)?;
         page.click("#resume")
     })?;
-    let working = "sphereglass.workers().some((worker) => worker.busy)";
+    let working = "sphereglass.workers()?.some((worker) => worker.busy)";
     wait_inside(working)?;
     page.run("scrollTo(0, 3000);")?;
     wait_inside(NO_WORKERS)?;

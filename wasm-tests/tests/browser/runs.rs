@@ -5,7 +5,8 @@ use driver::{Page, command_line, key};
 
 use crate::support::{BRIEF, Case, Checks, ENDLESS, FIGURES_ARE_DRAWN, Visits, case, same_bits};
 
-const ALL_IDLE: &str = "sphereglass.workers().every((worker) => !worker.busy)";
+/// WebKit's driver can run a script in the middle of a drawing, when there is no census.
+const ALL_IDLE: &str = "sphereglass.workers()?.every((worker) => !worker.busy)";
 
 pub fn cases() -> Vec<Case> {
     vec![
@@ -20,9 +21,9 @@ pub fn cases() -> Vec<Case> {
 fn start_endless_run(page: &Page) -> Result<()> {
     page.visit(ENDLESS)?;
     page.wait_for_status("asking")?;
-    page.check(ALL_IDLE)?;
+    page.wait(ALL_IDLE)?;
     page.click("#resume")?;
-    page.wait(&format!("!{ALL_IDLE}"))?;
+    page.wait(&format!("{ALL_IDLE} === false"))?;
     page.wait(FIGURES_ARE_DRAWN)
 }
 
