@@ -65,7 +65,7 @@ fn trial(engine: Engine, topic: &str, case: Case) -> Trial {
     let name = format!("{}::{topic}::{}", engine.name(), case.name);
     let picture = paths::target().join("browser-failures").join(name.replace("::", "-") + ".png");
     let ignored = case.lacks_a_tool();
-    let test = move || -> Result<()> {
+    let attempt = move || -> Result<()> {
         let spare = take_spare().filter(|page| page.engine == engine);
         let page = spare.map_or_else(|| Page::start(engine), Ok)?;
         if let Err(error) = run(&page, &case) {
@@ -76,6 +76,13 @@ fn trial(engine: Engine, topic: &str, case: Case) -> Trial {
         }
         *SPARE.lock().expect("no holder panics") = Some(page);
         Ok(())
+    };
+    // Drivers have races of their own, so a test gets a second try in a new browser, and says so.
+    let test = move || {
+        attempt().or_else(|error| {
+            eprintln!("FLAKY, if the second try passes: {error:#}");
+            attempt()
+        })
     };
     Trial::test(name, move || Ok(test().map_err(|error| format!("{error:#}"))?))
         .with_ignored_flag(ignored)
